@@ -16,6 +16,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 import unittest
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +31,7 @@ PROBE = "course:isnork.probe.Probe src"
 # A simple player, into which tests insert Java code.
 SWIMMER = "course:isnork.old.Swimmer src"
 # Part of the note that isnork prints, once, about course players.
-CAVEAT = "cannot repeat a dive"
+CAVEAT = "written for --rules classic"
 
 Cell = tuple[int, int]
 
@@ -413,12 +414,16 @@ class Submissions(CourseTest):
 
     def test_classes_and_jars(self) -> None:
         # This divides by zero if the probe, which lies beside her, makes her a 2011 player.
-        self.edit_swimmer(new_game="int fails = 1 / (9 - Direction.allBut(null).size());")
+        # Her unseeded generator must be seeded whether or not she comes with sources.
+        self.edit_swimmer(
+            new_game="""int fails = 1 / (9 - Direction.allBut(null).size());
+            random = new java.util.Random();"""
+        )
         expected = results(self.isnork("dive --json", SWIMMER))
 
         host = next(Path(CACHE.name).rglob("Host.class")).parents[2]
         shutil.copytree(host, self.folder / "team/bin")
-        javac = ["javac", "-cp", "team/bin", "-d", "team/bin"]
+        javac = ["javac", "-encoding", "UTF-8", "-cp", "team/bin", "-d", "team/bin"]
         subprocess.run([*javac, *self.src.rglob("*.java")], cwd=self.folder, check=True)
         # A team's own copy of the simulator is never loaded.
         self.write("team/bin/isnork/sim/Player.class", "damaged")
@@ -427,6 +432,12 @@ class Submissions(CourseTest):
         for path in ["team", "team.jar"]:
             output = self.isnork("dive --json", f"course:isnork.old.Swimmer {path}")
             self.assertEqual(results(output), expected)
+
+        # A roster finds the class in both forms. The probe is a player too.
+        shutil.copytree(self.folder / "team", self.folder / "class/classes")
+        self.write("class/jar/README", "")
+        shutil.copy(self.folder / "team.jar", self.folder / "class/jar")
+        self.assertEqual(self.run_isnork(["roster", "class"]).count("old.Swimmer ."), 2)
 
     def test_bad_input_exits_with_2_and_names_the_cause(self) -> None:
         self.write("src/Plain.java", "public class Plain {}")
@@ -493,6 +504,25 @@ class Submissions(CourseTest):
         output = self.isnork("dive --board board.csv -d 7 --show-stderr -n 9", SWIMMER)
         self.assertIn("7 9 swimmer Clam q", output)
 
+    def test_the_courses_helpers_work(self) -> None:
+        self.edit_swimmer(
+            new_game="""org.apache.log4j.PropertyConfigurator.configure("logger.properties");
+            GameEngine.println("unseen");
+            GameEngine.println(1.5);
+            GameEngine.println(new Object() { @javax.annotation.PreDestroy void end() {} });
+            SeaLife first = new SeaLife(species.iterator().next());
+            first.setId(7);
+            first.setLocation(new Point2D.Double(1, 2));
+            first.setDirection(Direction.NW);
+            SeaLife copy = first.clone();
+            first.setId(8);
+            System.out.println(copy.getName() + " " + copy.getHappiness() + " " + copy.getMaxCount()
+                + " " + copy.getId() + " " + copy.getLocation().getY() + " " + copy.getDirection());"""
+        )
+        output = self.isnork("dive --board board.csv --rules classic --show-stderr -n 1", SWIMMER)
+        self.assertIn("Clam 5 9 7 2.0 NW", output)
+        self.assertNotIn("unseen", output)
+
     def test_compiling_runs_no_plugin(self) -> None:
         self.write(
             "plugin/P.java",
@@ -508,6 +538,65 @@ class Submissions(CourseTest):
 
         self.isnork("dive -n 1", SWIMMER)
         self.assertFalse((self.folder / "ran").exists())
+
+
+class Repeats(CourseTest):
+    """Tests that a dive follows from its seed, wherever the player takes its randomness from."""
+
+    def printed(self, output: str, kind: str) -> list[tuple[str, str]]:
+        """Returns the names and the values of one kind that Dice.java printed."""
+        return re.findall(rf"{kind}\|(.*?)\|(.*)", output)
+
+    def test_every_source_of_chance_follows_from_the_seed(self) -> None:
+        self.edit_swimmer(
+            new_game="""try { isnork.chance.Dice.draw(getId()); } catch (Exception e) { throw new Error(e); }
+            isnork.chance.Dice.order(species);"""
+        )
+        # One JVM plays the seeds 1 to 3. A new JVM then plays only the last of them.
+        options = "-n 2 --rules classic --show-stderr"
+        three = self.isnork(f"tournament {options} --seeds 3 --threads 1 --no-replays", SWIMMER)
+        last = self.isnork(f"dive {options} --seed 3", SWIMMER)
+        for kind in ["drawn", "ordered"]:
+            alone = self.printed(last, kind)
+            self.assertEqual(3 * len(alone), len(self.printed(three, kind)))
+            self.assertEqual(self.printed(three, kind)[-len(alone) :], alone)
+
+        # No two snorkelers and no two dives draw the same numbers.
+        drawn = self.printed(three, "drawn")
+        self.assertEqual(len(drawn), 3 * 2 * 30)
+        self.assertEqual(len(set(drawn)), len(drawn))
+
+    def test_given_seeds_and_the_clock_work_as_in_a_plain_jvm(self) -> None:
+        self.edit_swimmer(
+            new_game="try { isnork.chance.Dice.main(null); } catch (Exception e) { throw new Error(e); }"
+        )
+        hosted = self.printed(self.isnork("dive -n 1 --show-stderr", SWIMMER), "fixed")
+
+        host = next(Path(CACHE.name).rglob("Host.class")).parents[2]
+        source = self.src / "isnork/chance/Dice.java"
+        subprocess.run(["javac", "-cp", host, "-d", self.folder / "plain", source], check=True)
+        class_path = f"{host}{os.pathsep}{self.folder / 'plain'}"
+        plain = subprocess.check_output(["java", "-cp", class_path, "isnork.chance.Dice"], text=True)
+        self.assertEqual(hosted, self.printed(plain, "fixed"))
+        self.assertIn(("clock", "true"), hosted)
+
+    def test_replays_and_threads_change_no_score(self) -> None:
+        # A thread that outlives its dive keeps drawing, which must not disturb later dives.
+        self.edit_swimmer(
+            new_game="""random = new java.util.Random();
+            new java.util.Timer(true).schedule(
+                new java.util.TimerTask() { public void run() { Math.random(); } }, 0, 5);""",
+            tick="minute = Math.random() < 0.5 ? 0 : 40;",
+        )
+        for threads in [1, 3]:
+            options = f"tournament -d 10 -n 2 --seeds 6 --threads {threads} --out run{threads}"
+            self.isnork(options, SWIMMER)
+        self.assertEqual(self.rows("run1/dives.csv"), self.rows("run3/dives.csv"))
+
+        # The name of a replay that scored differently has `-again` in it.
+        replays = [file.name for file in self.folder.glob("run*/replays/*")]
+        self.assertTrue(replays)
+        self.assertEqual([name for name in replays if "-again" in name], [])
 
 
 class Fields(CourseTest):
@@ -627,6 +716,31 @@ class Meaning(CourseTest):
                 self.write("space.toml", space)
                 refusal = self.isnork("dive --space space.toml", SWIMMER, 2)
                 self.assertRegex(refusal, f"`Refused.{field}` at .*{cause}")
+
+    def test_a_space_for_extreme_values_and_odd_names_is_accepted(self) -> None:
+        self.edit_swimmer(new_game='System.out.println("shown " + isnork.meaning.Extremes.show());')
+        self.write_space()
+        self.assertEqual(
+            " ".join(name.removeprefix("Extremes.") for name in self.names_in_space()),
+            "OFFSET LARGEST SMALLEST INT SHORT BYTE FLOAT TINY_FLOAT DOUBLE TINY_DOUBLE "
+            "isnork java format_version twin",
+        )
+
+        def shown(options: str) -> list[str]:
+            output = self.isnork(f"dive -n 1 --show-stderr {options}", SWIMMER)
+            (line,) = re.findall(r"shown (.*)", output)
+            return str(line).split()
+
+        original = shown("")
+        self.assertEqual(shown("--space space.toml"), original)
+
+        # No bound may overflow its field. Only the field INFINITE is infinite.
+        parameters = tomllib.loads((self.folder / "space.toml").read_text())["parameters"]
+        for bound in ["low", "high"]:
+            sets = " ".join(f"--set {each['name']}={each[bound]}" for each in parameters)
+            values = shown(f"--space space.toml {sets}")
+            self.assertNotEqual(values, original)
+            self.assertEqual(sum("Infinity" in value for value in values), 1)
 
     def test_only_the_named_field_changes_and_a_string_is_no_number(self) -> None:
         self.edit_swimmer(
@@ -752,8 +866,40 @@ class Runs(CourseTest):
         failed = [bool(row["failure"]) for row in self.rows("run/dives.csv")]
         self.assertEqual(failed, [False, False, True, True])
 
+    def test_a_drafted_roster_plays_every_kind_of_java_player(self) -> None:
+        # A course player, with a stub of the same name, another team and the simulator's sample.
+        swimmer = self.swimmer.read_text()
+        for path, package in [
+            ("src/isnork/g4", "isnork.g4"),
+            ("stub/isnork/g4", "isnork.g4"),
+            ("src/isnork/g5", "isnork.g5"),
+            ("src/isnork/g0", "isnork.g0"),
+        ]:
+            text = swimmer.replace("isnork.old", package)
+            self.write(f"class/Équipe's g4/our work/{path}/Swimmer.java", text)
+
+        # A program in one file, and a program whose files are in a package.
+        starter = (SOURCES.parents[3] / "players/Starter.java").read_text()
+        self.write("class/one file/Starter.java", starter)
+        self.write("class/two files/src/reef/Starter.java", "package reef;\n" + starter)
+        self.write(
+            "class/two files/src/reef/Main.java",
+            """package reef;
+            class Main { public static void main(String[] words) throws Exception { Starter.main(words); } }""",
+        )
+
+        roster = subprocess.run(
+            [ISNORK, "roster", "class"], cwd=self.folder, capture_output=True, check=True
+        )
+        (self.folder / "roster.toml").write_bytes(roster.stdout)
+        options = "tournament --roster roster.toml -d 10 -n 2 --no-time-limits --check"
+        output = self.run_isnork(options.split())
+        self.assertIn("g4: class/Équipe's g4/our work/src/isnork/g4/Swimmer.java", output)
+        self.assertIn("ok    one file: class/one file/Starter.java", output)
+        self.assertIn("ok    two files: class/two files/src/reef/Main.java", output)
+
     def test_check_player(self) -> None:
-        # She cannot repeat a dive, which is allowed, and she crashes on an empty board.
+        # She crashes on an empty board.
         self.edit_swimmer(
             new_game="random = new java.util.Random(); species.iterator().next();"
         )
@@ -763,7 +909,15 @@ class Runs(CourseTest):
         self.assertNotIn("ready", report)
 
         self.write("suite.toml", 'boards = ["board.csv"]\nd = 9\nr = 3\nn = 2')
-        self.assertIn("is ready", self.isnork("check-player --suite suite.toml", SWIMMER))
+        report = self.isnork("check-player --suite suite.toml", SWIMMER)
+        self.assertIn("acts the same after other dives", report)
+        self.assertIn("is ready", report)
+
+        # She cannot repeat a dive, which the course allowed.
+        self.edit_swimmer(tick="random.setSeed(ProcessHandle.current().pid() + minute);")
+        report = self.isnork("check-player --suite suite.toml", SWIMMER)
+        self.assertRegex(report, r"warn .* at first, but now")
+        self.assertIn("is ready", report)
 
         self.edit_swimmer(tick="int fails = 1 / (100 - minute);")
         self.assertIn("ArithmeticException", self.isnork("check-player", SWIMMER, 1))

@@ -132,6 +132,11 @@ const SEPARATE_PROCESSES: RepeatCheck = RepeatCheck {
         them behind the iSnork's back. Keep all changing state in each snorkeler's own object.",
 };
 
+/// Why a course player may not repeat a dive. The course did not ask for that, so it is only a warning.
+const COURSE_DIAGNOSIS: &str = "A replay may differ from the dive that was graded. isnork seeds \
+    Java's random generators, so look for code that depends on the time, on threads, on a file \
+    that it wrote, or on the order of a `Set.of` or `Map.of`.";
+
 /// The player under test, and the number of checks that it has failed so far.
 struct Check<'a> {
     entry: Candidate,
@@ -164,10 +169,11 @@ impl Check<'_> {
         if parameters > 0 {
             self.check_bounds(&player)?;
         }
-        if player.is_repeatable() {
-            self.check_repeatability(player, &played)?;
-        }
-        Ok(())
+        self.check_repeatability(player, &played)
+    }
+
+    fn is_course_player(&self) -> bool {
+        PlayerKind::of(&self.entry.strategy).is_course()
     }
 
     /// Plays one dive of each of the suite's scenarios, or else the default test dives. Returns the
@@ -207,7 +213,7 @@ impl Check<'_> {
 
         let mut warnings = vec![advice::stranded(played), advice::off_the_grid(played)];
         // The author of a course player has no control over its process.
-        if !PlayerKind::of(&self.entry.strategy).is_course() {
+        if !self.is_course_player() {
             warnings.push(advice::restarts(played, player));
         }
         warnings.push(advice::near_the_limit(played, self.players.turn_limit()));
@@ -222,12 +228,13 @@ impl Check<'_> {
     /// `played` dives. The dives are repeated in order, then in reverse, and then, if the team
     /// shared a process, with a process for each snorkeler. The first difference ends the check.
     fn check_repeatability(&mut self, player: Player, played: &[PlayedCase]) -> anyhow::Result<()> {
-        let shares_a_process = player.shares_a_process();
+        // A course player's teammates may share static fields, so they are never separated.
+        let can_separate = player.shares_a_process() && !self.is_course_player();
         drop(player);
 
         let repeats = self.repeat(played.iter(), self.players, &SAME_ORDER)?
             && self.repeat(played.iter().rev(), self.players, &REVERSE_ORDER)?;
-        if repeats && shares_a_process {
+        if repeats && can_separate {
             let separate = self.players.with_separate_processes();
             self.repeat(played.iter(), &separate, &SEPARATE_PROCESSES)?;
         }
@@ -258,10 +265,13 @@ impl Check<'_> {
                 Err(error) => Some(format!("it played at first, but now {error}")),
             };
             if let Some(difference) = difference {
-                self.fail(format_args!(
-                    "{}: {difference}\n{}",
-                    case.label, check.diagnosis
-                ))?;
+                let finding = format!("{}: {difference}", case.label);
+                if self.is_course_player() {
+                    let warning = format_args!("{finding}\n{COURSE_DIAGNOSIS}");
+                    report(AnsiColor::Yellow, "warn", warning)?;
+                } else {
+                    self.fail(format_args!("{finding}\n{}", check.diagnosis))?;
+                }
                 return Ok(false);
             }
         }

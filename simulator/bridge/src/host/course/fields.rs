@@ -173,7 +173,7 @@ impl Fields {
 
 /// Runs a command of `HostedFields.java` on the targets of `build`, and returns its output folder.
 fn run_tool(build: &Build, command: Vec<String>) -> Result<PathBuf, StartError> {
-    let mut tool = jvm::command(&build.libraries[0], "HostedFields");
+    let mut tool = jvm::command(&build.libraries[0], "HostedFields", &[]);
     tool.extend(command);
     build.run(tool)
 }
@@ -249,6 +249,16 @@ impl Field {
         Some((1 << bits) - 1)
     }
 
+    /// Returns the largest value that the field can be given, if it is a `float` or a `double`.
+    fn largest_real(&self) -> Option<f64> {
+        match self.java_type.as_str() {
+            // This is how Java writes the largest float. It lies a little above the exact value.
+            "float" => Some(3.402_823_5e38),
+            "double" => Some(f64::MAX),
+            _ => None,
+        }
+    }
+
     /// Returns a parameter that ranges from half the field's value to twice that value. A string
     /// gets no suggestion, since its other values cannot be guessed.
     fn suggestion(&self, name: &str) -> Option<Parameter> {
@@ -265,8 +275,10 @@ impl Field {
             Parameter::integer(name, low..=high, value)
         } else {
             let value: f64 = self.value.parse().ok()?;
+            let largest = self.largest_real()?;
             let half = value / 2.0;
             let twice = if value == 0.0 { 1.0 } else { 2.0 * value };
+            let twice = twice.clamp(-largest, largest);
             Parameter::real(name, half.min(twice)..=half.max(twice), value)
         };
 
@@ -334,7 +346,9 @@ impl Field {
                 let range = (-largest - 1) as f64..=largest as f64;
                 number.fract() == 0.0 && range.contains(&number)
             }
-            None => self.java_type == "float" || self.java_type == "double",
+            None => self
+                .largest_real()
+                .is_some_and(|largest| number.abs() <= largest),
         }
     }
 

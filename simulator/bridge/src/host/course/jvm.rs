@@ -33,6 +33,12 @@ const OPTIONS: &[&str] = &[
     "-Djava.util.Arrays.useLegacyMergeSort=true",
 ];
 
+/// The further options for the JVM that plays dives. They give every object the same identity hash
+/// code, since the JVM's own codes depend on all that it has done before. A `HashMap` whose keys are
+/// enums then has the same order in every play of a dive. The player's other objects get distinct
+/// codes from `HostedObject.java`, which keeps large hash tables fast.
+pub(super) const HOST_OPTIONS: &[&str] = &["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2"];
+
 /// What a JVM prints to stdout when it cannot start, for example because it cannot create a thread.
 const START_FAILURES: [&str; 2] = [
     "Error occurred during initialization of VM",
@@ -40,10 +46,11 @@ const START_FAILURES: [&str; 2] = [
 ];
 
 /// Returns the command that runs the class `isnork.sim.{main_class}`, given the folder of the
-/// simulator's classes.
-pub(super) fn command(simulator: &Path, main_class: &str) -> Vec<String> {
+/// simulator's classes and any JVM options that only this class needs.
+pub(super) fn command(simulator: &Path, main_class: &str, own_options: &[&str]) -> Vec<String> {
     let mut words = vec!["java".to_owned()];
-    words.extend(OPTIONS.iter().map(|&option| option.to_owned()));
+    let options = OPTIONS.iter().chain(own_options);
+    words.extend(options.map(|&option| option.to_owned()));
     words.push("-cp".to_owned());
     words.push(simulator.display().to_string());
     words.push(format!("isnork.sim.{main_class}"));

@@ -71,6 +71,12 @@ impl CoursePlayer {
         Ok((class.clone(), path))
     }
 
+    /// Returns the full name of the class in the Java source `file`, whose contents are `text`.
+    /// Returns `None` if the file's name cannot be the name of a class, as with `Diver copy.java`.
+    pub fn class_of_source(file: &Path, text: &str) -> Option<String> {
+        submission::class_of_source(file, text)
+    }
+
     /// Returns the source file or class file of the class in `CLASS PATH`, or else the first jar at
     /// that path. Nothing is compiled, so this also works for a player with compile errors.
     pub fn chosen_file(class_and_path: &str, home: &Home) -> Option<PathBuf> {
@@ -175,7 +181,8 @@ impl CoursePlayer {
 
     /// Starts the player as a strategy with the name `course:CLASS PATH`.
     ///
-    /// The strategy does not promise that the same seed gives the same dive.
+    /// The player's random generators are seeded from the dive. The strategy still does not promise
+    /// that the same seed gives the same dive, because the player may race threads or watch the clock.
     pub fn start(self, options: Options) -> Result<Player, StartError> {
         let program = self.host_program()?;
         // Teammates must share a process, since they rely on the static fields that they share.
@@ -207,7 +214,7 @@ impl CoursePlayer {
         let tunable_classes = self.tunable_classes.clone().unwrap_or_default();
         let class_path = self.classes.iter().chain(&self.build.libraries[1..]);
 
-        let mut words = jvm::command(&self.build.libraries[0], "Host");
+        let mut words = jvm::command(&self.build.libraries[0], "Host", jvm::HOST_OPTIONS);
         words.push(self.class.clone());
         words.push(parameter_names.join(","));
         words.push(tunable_classes.display().to_string());

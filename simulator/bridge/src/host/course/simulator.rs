@@ -24,12 +24,19 @@ pub(super) fn sources() -> Vec<Source> {
 
     // The types that players are written against.
     sources.extend(embed!("isnork.sim":
-        GameConfig, GameObject, Observation, Player, SeaLifePrototype, iSnorkMessage,
+        GameConfig, GameEngine, GameObject, Observation, Player, SeaLife, SeaLifePrototype,
+        iSnorkMessage,
     ));
-    sources.extend(embed!("org.apache.log4j": Level, Logger));
+    sources.extend(embed!("org.apache.log4j": Level, Logger, PropertyConfigurator));
 
     // The host that plays dives.
     sources.extend(embed!("isnork.sim": Host, HostedClasses, HostedDive, HostedJson, HostedValues));
+
+    // The classes that make a dive repeat from its seed.
+    sources.extend(embed!("isnork.sim":
+        HostedChance, HostedClassFile, HostedClockSeeds, HostedGenerators, HostedInstruction,
+        HostedLoader, HostedObject, HostedSeeding,
+    ));
 
     // The tool that makes fields tunable.
     sources.extend(embed!("isnork.sim":
@@ -38,15 +45,20 @@ pub(super) fn sources() -> Vec<Source> {
 
     // Some players import these classes without using them, so the classes only have to exist.
     sources.extend([
-        placeholder("isnork.sim", "SeaLife", ""),
         placeholder("isnork.sim", "GameController", ""),
-        placeholder("isnork.sim", "GameEngine", ""),
+        placeholder("isnork.sim.ui", "GUI", ""),
         placeholder(
             "com.sun.xml.internal.bind.v2.runtime.unmarshaller",
             "XsiNilLoader",
             "public static class Array {}",
         ),
     ]);
+
+    // Java 6 had these annotations. The course's simulator never acted on them.
+    for name in ["PostConstruct", "PreDestroy"] {
+        let text = format!("package javax.annotation; public @interface {name} {{}}");
+        sources.push(source("javax.annotation", name, &text));
+    }
     sources
 }
 

@@ -170,19 +170,24 @@ fn read_source(file: &Path) -> Result<Option<Source>, CourseError> {
     let text = isnork_text::decode(&bytes)
         .unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
 
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let class = match package_of(&text) {
-        Some(package) => format!("{package}.{stem}"),
-        None => stem.to_string(),
-    };
-    if stem.contains('.') || !is_qualified_name(&class) {
-        return Ok(None);
-    }
-    Ok(Some(Source {
+    Ok(class_of_source(file, &text).map(|class| Source {
         class,
         text,
         origin: file.to_owned(),
     }))
+}
+
+/// See [`CoursePlayer::class_of_source`](super::CoursePlayer::class_of_source).
+pub(super) fn class_of_source(file: &Path, text: &str) -> Option<String> {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let class = match package_of(text) {
+        Some(package) => format!("{package}.{stem}"),
+        None => stem.to_string(),
+    };
+    if stem.contains('.') || !is_qualified_name(&class) {
+        return None;
+    }
+    Some(class)
 }
 
 /// Returns the package that a Java source declares, if it declares one.

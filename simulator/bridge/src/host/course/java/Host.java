@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 
 /**
  * The main class of the JVM that plays a team of course players. It speaks the player's side of
@@ -46,6 +47,8 @@ final class Host {
     /** The host's own stream to stderr. A player may close or replace System.err. */
     private static final PrintStream ERRORS = new PrintStream(new FileOutputStream(FileDescriptor.err));
 
+    /** The system properties before any player has run. Every dive starts with a copy of them. */
+    private final Properties initialProperties = (Properties) System.getProperties().clone();
     private final String playerClass;
     private final String[] parameterNames;
     /** The class path of the player as it was written. */
@@ -131,10 +134,11 @@ final class Host {
     private String answerDive(HostedJson message) throws Exception {
         int index = message.integer("index");
         if (dive == null || !dive.canSeat(index)) {
+            System.setProperties((Properties) initialProperties.clone());
             HostedValues.set(parameterNames, message.object("parameters"));
             dive = new HostedDive(message, loadAfresh());
         }
-        dive.seat(index);
+        dive.seat(index, message.text("key"));
         return "{\"type\":\"ready\"}";
     }
 
@@ -196,7 +200,7 @@ final class Host {
         if (loader != null) {
             loader.close();
         }
-        loader = new URLClassLoader(classPath, Host.class.getClassLoader());
+        loader = new HostedLoader(classPath);
         Thread.currentThread().setContextClassLoader(loader);
 
         var constructor = loader.loadClass(playerClass).asSubclass(Player.class).getDeclaredConstructor();

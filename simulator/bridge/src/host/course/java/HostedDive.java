@@ -16,8 +16,8 @@ import java.util.Set;
  * Plays one team's dive. It turns the protocol's messages into the calls that the course's simulator
  * would make, and turns the players' replies into actions.
  *
- * <p>Every set that a player is given keeps its order of insertion. A player with no randomness of
- * its own therefore plays the same dive again for the same seed.
+ * <p>The same seed must give the same dive. So every set that a player is given keeps its order of
+ * insertion, and each snorkeler's code runs with her own HostedChance.
  */
 final class HostedDive {
     /** The number of minutes in a dive, which runs from minute 0 to minute 480. */
@@ -37,9 +37,13 @@ final class HostedDive {
      */
     private record Species(String name, int happiness, boolean dangerous, boolean moves, int firstId) {}
 
+    /** The uses of a snorkeler's key. Each takes the next 16 of its 64 hexadecimal digits. */
+    private enum KeyPart { REGISTERED_RANDOM, CHANCE, SPECIES }
+
     /** A player object, and what the host tracks about her. */
     private final class Snorkeler {
         final Player player;
+        final HostedChance chance;
         /** The ids of the creatures that she has seen while away from the boat. */
         final BitSet metIds = new BitSet();
         /** For each species, the number of creatures that have paid her. */
@@ -49,8 +53,9 @@ final class HostedDive {
         /** The first minute in which she is asked for a move again after a STAYPUT. */
         int restsUntil;
 
-        Snorkeler(Player player) {
+        Snorkeler(Player player, HostedChance chance) {
             this.player = player;
+            this.chance = chance;
         }
     }
 
@@ -80,6 +85,8 @@ final class HostedDive {
         GameConfig.divers = team.length;
         GameConfig.penalty = briefing.integer("rescue_penalty");
 
+        // The set hashes the species, and those hash codes must not depend on an earlier dive.
+        new HostedChance(seedFrom(briefing.text("key"), KeyPart.SPECIES)).makeCurrent();
         int firstId = 0;
         for (HostedJson entry : briefing.<HostedJson>list("species")) {
             SeaLifePrototype prototype = toPrototype(entry);
@@ -88,6 +95,12 @@ final class HostedDive {
                 new Species(prototype.name, prototype.happiness, prototype.dangerous, prototype.speed > 0, firstId));
             firstId += prototype.maxCount;
         }
+    }
+
+    /** Returns one of the seeds in a key. A cipher derives the key, so it does not reveal the dive's seed. */
+    private static long seedFrom(String key, KeyPart part) {
+        int start = 16 * part.ordinal();
+        return Long.parseUnsignedLong(key, start, start + 16, 16);
     }
 
     private static SeaLifePrototype toPrototype(HostedJson entry) {
@@ -109,19 +122,21 @@ final class HostedDive {
         return index >= nextSeat;
     }
 
-    /** Constructs the player with this index, and calls her `newGame`. */
-    void seat(int index) throws ReflectiveOperationException {
+    /** Constructs the player with this index and this key, and calls her `newGame`. */
+    void seat(int index, String key) throws ReflectiveOperationException {
         nextSeat = index + 1;
+        var chance = new HostedChance(seedFrom(key, KeyPart.CHANCE));
+        chance.makeCurrent();
         Player.nextIndex = index;
         Player player = constructor.newInstance();
         player.id = -index;
 
         // The course's simulator uses the dive's seed here, but that would give away the ocean. The
-        // first 16 hexadecimal digits of the first snorkeler's key take its place.
-        long seed = Long.parseUnsignedLong(briefing.text("key").substring(0, 16), 16);
+        // first snorkeler's key takes its place.
+        long seed = seedFrom(briefing.text("key"), KeyPart.REGISTERED_RANDOM);
         player.Register(new Random(seed + 3L * index));
 
-        team[index] = new Snorkeler(player);
+        team[index] = new Snorkeler(player, chance);
         player.newGame(
             prototypes, briefing.integer("rescue_penalty"), briefing.integer("d"), briefing.integer("r"), team.length);
     }
@@ -133,6 +148,7 @@ final class HostedDive {
         int index = turn.integer("index");
         int minute = turn.integer("minute");
         Snorkeler snorkeler = team[index];
+        snorkeler.chance.makeCurrent();
 
         String text = tick(index, minute, turn);
         sent[minute][index] = text;

@@ -42,7 +42,7 @@ final class HostedRefusals {
     private final HostedConstants constants;
     private final List<Call> originalCalls;
     private final Map<VariableElement, Refusal> refusals = new HashMap<>();
-    /** The constants that are known to be safe to tune together. */
+    /** The fields that are known to be safe to tune together. */
     private final List<VariableElement> accepted = new ArrayList<>();
 
     private HostedRefusals(HostedSources sources, HostedConstants constants) {
@@ -58,9 +58,7 @@ final class HostedRefusals {
         for (TreePath node : sources.nodes()) {
             search.checkUse(node);
         }
-        List<VariableElement> candidates = fields.stream()
-            .filter(field -> field.getConstantValue() != null && !search.refusals.containsKey(field))
-            .toList();
+        List<VariableElement> candidates = fields.stream().filter(field -> !search.refusals.containsKey(field)).toList();
         search.checkByCompiling(candidates);
         return search.refusals;
     }
@@ -126,7 +124,7 @@ final class HostedRefusals {
 
     /**
      * Accepts or refuses each of `candidates`. Usually one compilation accepts them all. Otherwise
-     * the list is halved until the constants at fault are found.
+     * the list is halved until the fields at fault are found.
      */
     private void checkByCompiling(List<VariableElement> candidates) throws IOException {
         if (candidates.isEmpty()) {

@@ -4,7 +4,7 @@ import isnork.sim.GameObject.Direction;
 import java.awt.geom.Point2D;
 
 /** What a snorkeler sees of one creature, or of one snorkeler, in one minute. */
-public class Observation {
+public class Observation extends HostedObject {
     Point2D location;
     /** A creature's number, counted across all species, or a snorkeler's index with a minus sign. */
     int id;

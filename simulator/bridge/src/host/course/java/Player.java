@@ -6,7 +6,7 @@ import java.util.Random;
 import java.util.Set;
 
 /** The class that every course player extends. One instance plays one snorkeler in one dive. */
-public abstract class Player {
+public abstract class Player extends HostedObject {
     /** The index of the snorkeler whose constructor is about to run. */
     static int nextIndex;
 

@@ -1,7 +1,7 @@
 package isnork.sim;
 
 /** Describes one species to a player. */
-public class SeaLifePrototype implements Cloneable {
+public class SeaLifePrototype extends HostedObject implements Cloneable {
     String name;
     int minCount;
     int maxCount;

@@ -4,7 +4,7 @@ import java.awt.geom.Point2D;
 import java.util.Locale;
 
 /** A message that a snorkeler sent in the previous minute. */
-public class iSnorkMessage {
+public class iSnorkMessage extends HostedObject {
     /** The letter in lower case, or null if the sender's string was not a single letter. */
     String letter;
     /** The sender's id, which is her index with a minus sign. */
