@@ -237,9 +237,7 @@ fn start_course_player(
     static CAVEAT: Once = Once::new();
     CAVEAT.call_once(|| {
         monitor.send(Event::Note(
-            "The course's players were written for --rules classic, and often cannot repeat a \
-             dive from its seed. Their runs resume all the same."
-                .into(),
+            "The course's players were written for --rules classic.".into(),
         ));
     });
     Ok(player)

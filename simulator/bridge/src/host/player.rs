@@ -114,7 +114,8 @@ impl Strategy for Player {
     }
 
     fn is_repeatable(&self) -> bool {
-        // Many course players use random generators that the dive's seed does not control.
+        // A course player's generators are seeded, but it may still watch the clock. Besides, the
+        // dives that earlier releases stored were not seeded, and their runs must resume.
         !self.is_from_course()
     }
 
