@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use isnork_reports::figures::count;
-use isnork_tournament::{Candidate, Tournament};
+use isnork_runs::Terms;
+use isnork_tournament::{Candidate, Standing, Tournament};
 
 use crate::invocation::Invocation;
 use crate::lineup::CommonOptions;
@@ -23,10 +24,45 @@ pub struct Checked {
     pub file: Option<PathBuf>,
     /// A description of each problem. The list is empty if the entry passed.
     pub problems: Vec<String>,
+    /// How well and how fast the entry played.
+    #[serde(flatten)]
+    pub figures: CheckFigures,
+    /// The game's words for a dive and its score, or `None` if the entry played no dive.
+    #[serde(skip)]
+    pub(crate) terms: Option<Terms>,
 }
 
-/// Plays a few dives with every entry that can start, and returns the problems of all the entries,
-/// in the order given. Nothing is saved.
+/// An entry's results in the few dives of a check. Every figure is `None` if the entry did not
+/// start. The score and the share are also `None` if none of its dives counts.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+#[non_exhaustive]
+pub struct CheckFigures {
+    /// The mean score of a dive.
+    pub score: Option<f64>,
+    /// The entry's share, or whatever else the game's measure is.
+    pub share: Option<f64>,
+    /// The mean time that a dive took, in seconds.
+    pub seconds_per_dive: Option<f64>,
+    /// The time that the slowest dive took, in seconds.
+    pub longest_seconds: Option<f64>,
+}
+
+impl CheckFigures {
+    fn of(entry: &Standing) -> Self {
+        if !entry.has_started {
+            return Self::default();
+        }
+        Self {
+            score: (entry.counted > 0).then_some(entry.mean_value),
+            share: entry.share.map(|share| share.mean),
+            seconds_per_dive: Some(entry.seconds_per_dive),
+            longest_seconds: Some(entry.longest_seconds),
+        }
+    }
+}
+
+/// Plays a few dives with every entry that can start, and returns the problems and the figures of all
+/// the entries, in the order given. Nothing is saved.
 pub(crate) fn run(
     mut entries: Vec<Candidate>,
     common: &CommonOptions,
@@ -38,6 +74,8 @@ pub(crate) fn run(
             label: entry.label.clone(),
             file: invocation.game.chosen_file(entry),
             problems: entry.problem.iter().cloned().collect(),
+            figures: CheckFigures::default(),
+            terms: None,
         })
         .collect();
     entries.retain(|entry| entry.problem.is_none());
@@ -56,13 +94,16 @@ pub(crate) fn run(
         return Err(Error::Interrupted);
     }
 
-    let trial = &standings.description.terms.trial;
+    let terms = &standings.description.terms;
     for result in &mut checked {
         let mut played = standings.entries.iter();
         let Some(entry) = played.find(|entry| entry.candidate.label == result.label) else {
             continue;
         };
-        let dives = count(entry.dives, trial);
+        result.figures = CheckFigures::of(entry);
+        result.terms = Some(terms.clone());
+
+        let dives = count(entry.dives, &terms.trial);
         for group in &entry.failure_groups {
             result.problems.push(format!(
                 "it failed in {} of {dives}: {}\nTo reproduce:\n  {}",

@@ -7,17 +7,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use isnork_reports::{HANDOUT_REPLAYS, handout, handout_files, is_handout};
-use isnork_runs::{HomeFile, file_stem, remove_drafts, write_atomically};
+use isnork_runs::{HomeFile, remove_drafts, write_atomically};
 use isnork_tournament::Standings;
 
-use crate::{Monitor, disclosure, failed};
+use crate::handout_names::folder_names;
+use crate::{Monitor, disclosure, failed, migration};
 
 /// The subfolder of a run that holds the handouts.
 pub(crate) const FOLDER: &str = "handouts";
 /// The file name of a handout's page.
 const PAGE: &str = "index.html";
-/// The length in bytes of the longest label that is used unchanged as a folder's name.
-const MAX_FOLDER_NAME: usize = 80;
 
 /// Returns the folders of the handouts in the folder `run`. Also removes any temporary files that
 /// an interrupted write has left in them.
@@ -70,10 +69,13 @@ pub(crate) fn refresh(
         .map(|entry| entry.candidate.label.as_str())
         .collect();
     let handouts = run.join(FOLDER);
+    let names = folder_names(&labels);
+    migration::rename_handouts(run, &labels, &names).map_err(failed)?;
+
     let mut written = Vec::new();
     let mut without_replay = Vec::new();
     for (place, label) in labels.iter().enumerate() {
-        let folder = handouts.join(folder_name(label, &labels));
+        let folder = handouts.join(&names[place]);
         write_page_and_files(standings, place, &folder)?;
         let has_all_replays = copy_replays(standings, place, run, &folder)?;
         if !has_all_replays {
@@ -186,52 +188,4 @@ fn remove(file: &Path) -> anyhow::Result<()> {
             .map_err(failed)?;
     }
     Ok(())
-}
-
-/// Returns the name of the handout's folder for `label`.
-///
-/// The name is the label itself, if that is a portable file name and differs from the other
-/// `labels` by more than its case. Otherwise [`file_stem`] derives a safe name.
-fn folder_name(label: &str, labels: &[&str]) -> String {
-    let is_portable = label.len() <= MAX_FOLDER_NAME
-        && label.starts_with(char::is_alphanumeric)
-        && !label.ends_with(['.', ' '])
-        && label
-            .chars()
-            .all(|c| c.is_alphanumeric() || " .-_+&'()".contains(c));
-    let same_ignoring_case = labels
-        .iter()
-        .filter(|other| other.to_lowercase() == label.to_lowercase());
-    if is_portable && same_ignoring_case.count() == 1 {
-        label.to_owned()
-    } else {
-        file_stem(label)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_label_gets_a_folder_of_its_own_inside_the_handouts() {
-        let labels = [
-            "Équipe 1",
-            "../up",
-            "/up",
-            "a/b",
-            "a\\b",
-            "..",
-            "Ab",
-            "aB",
-            "kind:./run",
-        ];
-        let names = labels.map(|label| folder_name(label, &labels));
-        assert_eq!(names[0], "Équipe 1");
-        for name in &names {
-            assert!(!name.contains(['/', '\\', '.', ':']), "{name}");
-        }
-        let distinct: HashSet<String> = names.iter().map(|name| name.to_lowercase()).collect();
-        assert_eq!(distinct.len(), labels.len());
-    }
 }

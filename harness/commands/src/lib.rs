@@ -66,6 +66,7 @@ mod error;
 pub mod files;
 mod folders;
 mod game;
+mod handout_names;
 mod handouts;
 mod invocation;
 mod lineup;
@@ -82,7 +83,7 @@ mod text;
 mod tournament;
 mod tune;
 
-pub use check::Checked;
+pub use check::{CheckFigures, Checked};
 pub use compare::{CompareOptions, compare};
 pub use entries::adjust;
 pub use error::{Error, Unplayable, failed};

@@ -8,9 +8,10 @@
 use std::fs;
 use std::path::Path;
 
+use anyhow::Context;
 use clap::{ArgMatches, Args, Command};
 use isnork_runs::migration::FormatOne;
-use isnork_runs::{Candidate, Description, Run, SavedRun, Setup};
+use isnork_runs::{Candidate, Description, Run, SavedRun, Setup, file_stem};
 use isnork_tournament::Grading;
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -214,4 +215,20 @@ pub(crate) fn has_unrecorded_handouts(folder: &Path) -> bool {
         serde_json::from_slice::<Grading>(&grading).is_ok_and(|grading| grading.handouts);
     let were_written = were_requested && folder.join("summary.csv").exists();
     were_written || !handouts::existing(folder).is_empty()
+}
+
+/// Moves the handouts that an earlier release named to the folders that `names` gives for `labels`.
+///
+/// Those releases kept only the ASCII letters of a label that was no portable file name. Renaming
+/// the folder keeps any files that the instructor has added with the team's handout.
+pub(crate) fn rename_handouts(run: &Path, labels: &[&str], names: &[String]) -> anyhow::Result<()> {
+    let handouts = run.join(handouts::FOLDER);
+    for (label, name) in labels.iter().zip(names) {
+        let old_name = file_stem(label);
+        let (old, new) = (handouts.join(&old_name), handouts.join(name));
+        if old.is_dir() && !new.exists() && !names.contains(&old_name) {
+            fs::rename(&old, &new).with_context(|| format!("cannot rename {}", old.display()))?;
+        }
+    }
+    Ok(())
 }

@@ -29,7 +29,7 @@ pub struct TournamentOptions {
     #[arg(long, conflicts_with = "no_replays")]
     replays: bool,
     /// Check the entries instead of ranking them: start each, play a few dives, and list all
-    /// problems. Nothing is saved
+    /// problems, with each entry's score and time for a dive. Nothing is saved
     #[arg(long)]
     check: bool,
     #[command(flatten)]

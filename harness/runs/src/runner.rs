@@ -495,6 +495,15 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Renames a file of the user's that has the name of a result file, for example from
+    /// `grades.csv` to `grades.edited-1.csv`.
+    pub fn move_aside(&self, name: &str) -> Result<(), Error> {
+        match &self.folder {
+            Some(folder) => folder.move_aside(name),
+            None => Ok(()),
+        }
+    }
+
     /// Removes a file from the run's folder, if it is there.
     pub fn remove_file(&self, name: &str) -> Result<(), Error> {
         match &self.folder {

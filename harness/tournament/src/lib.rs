@@ -38,6 +38,7 @@ mod comparison;
 mod dive;
 mod extremes;
 mod failures;
+mod grades;
 mod grading;
 mod losses;
 mod migration;

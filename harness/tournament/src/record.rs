@@ -48,6 +48,7 @@ pub(crate) struct Record {
     column_sums: Vec<f64>,
     /// The time of all the entry's dives together.
     seconds: f64,
+    longest_seconds: f64,
     failures: Vec<Failure>,
     failure_groups: Vec<FailureGroup>,
 }
@@ -77,6 +78,7 @@ impl Record {
             value_sum: 0.0,
             column_sums: vec![0.0; about.columns.len()],
             seconds: 0.0,
+            longest_seconds: 0.0,
             failures: Vec::new(),
             failure_groups: Vec::new(),
         }
@@ -86,7 +88,9 @@ impl Record {
     pub fn add(&mut self, job: &Job, weight: f64, outcome: &Outcome) {
         let counts = &mut self.counts[job.scenario];
         counts.dives += 1;
-        self.seconds += outcome.seconds.unwrap_or(0.0);
+        let seconds = outcome.seconds.unwrap_or(0.0);
+        self.seconds += seconds;
+        self.longest_seconds = self.longest_seconds.max(seconds);
         if let Some(failure) = job.failure(outcome) {
             counts.failures += 1;
             failures::add(&mut self.failure_groups, &failure);
@@ -175,6 +179,7 @@ impl Record {
             failures: self.failures,
             failure_groups: self.failure_groups,
             seconds_per_dive: self.seconds / totals.dives.max(1) as f64,
+            longest_seconds: self.longest_seconds,
             best: extremes.best.map(with_command),
             worst: extremes.worst.map(with_command),
             spare_dives: extremes.spares,

@@ -134,6 +134,7 @@ impl Plan for Seeds {
         "rankings.csv",
         "pairs.csv",
         "losses.csv",
+        "grades.csv",
         "audits.json",
         "grading.json",
         // A comparison and a scan are tournaments too.

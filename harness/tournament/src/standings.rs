@@ -94,6 +94,8 @@ pub struct Standing {
     pub home_files: Vec<HomeFile>,
     /// The mean time that a dive took, in seconds.
     pub seconds_per_dive: f64,
+    /// The time that the slowest dive took, in seconds.
+    pub longest_seconds: f64,
     /// Of the dives that the entry finished, the dive with the best ratio of value to weight.
     pub best: Option<Dive>,
     /// The dive that counts as the worst ratio of value to weight, which may be a failed dive. A
@@ -213,6 +215,12 @@ impl Standings {
             return None;
         }
         self.lead(place, place + 1)
+    }
+
+    /// Returns whether any entry comes from a roster. The run then has a `grades.csv`.
+    pub fn has_submissions(&self) -> bool {
+        let mut entries = self.entries.iter();
+        entries.any(|entry| entry.candidate.is_submitted)
     }
 
     /// Returns whether at least two scenarios are ranked. With only one, the mean ranks and the

@@ -14,14 +14,15 @@ use crate::record::Detail;
 use crate::scoreboard::{Scoreboard, link_replays, write_losses};
 use crate::seeds::{Schedule, Secret, Seeds};
 use crate::{
-    Candidate, Error, FailedAs, Objective, RankBy, Standing, Standings, audit, migration, rankings,
-    summary,
+    Candidate, Error, FailedAs, Objective, RankBy, Standing, Standings, audit, grades, migration,
+    rankings, summary,
 };
 
 /// A tournament, which plays every entry on every scenario and seed.
 ///
 /// If its [options](Self::options) name a folder, the tournament writes `dives.csv` there as it
-/// plays. It writes `summary.csv`, `rankings.csv`, `pairs.csv` and `losses.csv` when it stops.
+/// plays. It writes `summary.csv`, `rankings.csv`, `pairs.csv` and `losses.csv` when it stops,
+/// and also `grades.csv` if an entry is [submitted](Candidate::is_submitted).
 #[must_use]
 pub struct Tournament<'a> {
     objective: &'a dyn Objective,
@@ -255,7 +256,8 @@ impl<'a> Tournament<'a> {
         }
     }
 
-    /// Audits and ranks the entries, and writes `rankings.csv`, `pairs.csv` and `losses.csv`.
+    /// Audits and ranks the entries, and writes `rankings.csv`, `pairs.csv`, `grades.csv` and
+    /// `losses.csv`.
     fn rank_and_write_tables(
         &self,
         runner: &Runner,
@@ -268,6 +270,7 @@ impl<'a> Tournament<'a> {
         for (name, bytes) in rankings::tables(standings)? {
             runner.write_file(name, &bytes)?;
         }
+        grades::write(runner, standings)?;
         write_losses(runner, standings)
     }
 

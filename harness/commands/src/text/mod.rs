@@ -1,5 +1,6 @@
 //! Formats a command's results as text, which the terminal prints and the Python package shows.
 
+mod check;
 mod common;
 mod comparison;
 mod scan;
@@ -12,7 +13,7 @@ pub use table::{BOLD, table};
 
 use isnork_tournament::Description;
 
-use crate::{Checked, Completed, Results};
+use crate::{Completed, Results};
 
 impl Completed {
     /// Returns a message for each thing that went wrong in the run, or was left out of its results.
@@ -32,10 +33,7 @@ impl Completed {
         let mut paragraphs;
         let files;
         match &self.results {
-            Results::Check(checks) => {
-                let outcomes: Vec<_> = checks.iter().map(describe_check).collect();
-                return outcomes.join("\n");
-            }
+            Results::Check(checks) => return check::text(checks),
             Results::Comparison {
                 comparison,
                 as_json,
@@ -56,10 +54,11 @@ impl Completed {
                 if let Some(folder) = handouts {
                     paragraphs.push(format!("Handouts are in {}", folder.display()));
                 }
-                files = with_losses_file(
-                    "dives.csv, summary.csv, rankings.csv, pairs.csv",
-                    &standings.description,
-                );
+                let mut tables = "dives.csv, summary.csv, rankings.csv, pairs.csv".to_owned();
+                if standings.has_submissions() {
+                    tables.insert_str(0, "grades.csv, ");
+                }
+                files = with_losses_file(&tables, &standings.description);
             }
             Results::Scan {
                 standings,
@@ -119,21 +118,4 @@ fn with_losses_file(files: &str, about: &Description) -> String {
     } else {
         format!("{files}, losses.csv")
     }
-}
-
-/// Returns a line that says whether a check passed, followed by the problems that it found.
-fn describe_check(check: &Checked) -> String {
-    let verdict = if check.problems.is_empty() {
-        "ok  "
-    } else {
-        "FAIL"
-    };
-    let mut text = format!("{BOLD}{verdict}{BOLD:#}  {}", check.label);
-    if let Some(file) = &check.file {
-        text += &format!(": {}", file.display());
-    }
-    for line in check.problems.iter().flat_map(|problem| problem.lines()) {
-        text += &format!("\n      {line}");
-    }
-    text
 }

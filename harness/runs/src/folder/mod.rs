@@ -170,7 +170,7 @@ impl Folder {
     }
 
     /// Renames the file `NAME.EXTENSION` to `NAME.edited-N.EXTENSION`, with the first free number.
-    fn move_aside(&self, name: &str) -> Result<(), Error> {
+    pub fn move_aside(&self, name: &str) -> Result<(), Error> {
         let path = self.path.join(name);
         let free_path = (1u64..)
             .map(|number| name.replace('.', &format!(".edited-{number}.")))

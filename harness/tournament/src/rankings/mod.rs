@@ -158,13 +158,22 @@ impl Standings {
         (0..self.description.scenarios.len()).collect()
     }
 
+    /// Returns the entry's value of the figure that the grading ranks by.
+    pub(crate) fn ranked_figure(&self, entry: &Standing) -> Option<Estimate> {
+        match self.grading.rank_by {
+            RankBy::FlooredMean | RankBy::Mean => self.counted_share(entry),
+            RankBy::MeanRank => entry.mean_rank,
+            RankBy::InterquartileMean => entry.interquartile_mean,
+        }
+    }
+
     /// Returns the entry's *merit*: the figure that the grading ranks by, negated if lower is better.
     fn merit(&self, entry: &Standing) -> Option<Estimate> {
-        let goal_sign = self.description.goal.sign();
-        let (figure, sign) = match self.grading.rank_by {
-            RankBy::FlooredMean | RankBy::Mean => (self.counted_share(entry)?, goal_sign),
-            RankBy::MeanRank => (entry.mean_rank?, -1.0),
-            RankBy::InterquartileMean => (entry.interquartile_mean?, goal_sign),
+        let figure = self.ranked_figure(entry)?;
+        let sign = if self.grading.rank_by == RankBy::MeanRank {
+            -1.0
+        } else {
+            self.description.goal.sign()
         };
         // Negating an interval swaps its ends.
         let one_end = sign * figure.low;
