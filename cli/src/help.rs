@@ -6,7 +6,7 @@
 use clap::{Arg, Command};
 
 const ROSTER: &str = "A TOML file that lists the entries. Each [[entry]] table can have the keys \
-    label, strategy, folder, params, set, muted and allow";
+    label, strategy, folder, params, set, muted and allow. `isnork roster FOLDER` drafts one";
 
 const RANK_BY: &str = "The figure by which entries are ranked: floored-mean (the floored share, in \
     which no iSnork scenario counts below -100%), mean (the share), mean-rank, or iqm (the \

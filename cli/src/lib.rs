@@ -39,6 +39,7 @@ mod game;
 mod help;
 mod migration;
 mod players;
+mod roster;
 mod scenarios;
 mod script;
 mod strategy;
@@ -156,6 +157,7 @@ enum Command {
   isnork compare pod pod@new.toml --suite builtin --fail-if-worse --fail-if-slower 1.2"))]
     Compare(Typed<Scenarios, CompareOptions>),
     Report(ReportRequest),
+    Roster(roster::Args),
     Board(board::Args),
     Strategies(StrategiesRequest),
     CheckPlayer(players::CheckArgs),
@@ -197,6 +199,7 @@ impl Command {
                 let report = commands::report(&mut games, request, monitor)?;
                 present(&report, open)
             }
+            Self::Roster(args) => roster::run(&args),
             Self::Board(args) => board::run(&args),
             Self::Strategies(request) => {
                 let listings = strategies(&request, &registry, monitor)?;

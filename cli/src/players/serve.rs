@@ -22,7 +22,8 @@ use crate::defaults;
 
 Each process plays one snorkeler. docs/players.md describes the protocol.")]
 pub struct Args {
-    /// The name of the built-in strategy to play
+    /// The name of the built-in strategy to play. The isnork that pip installs also takes
+    /// "python:FILE[:CLASS]"
     #[arg(long, default_value = defaults::STRATEGY)]
     strategy: String,
     /// A parameter file. The host is told that its values are the defaults
@@ -59,7 +60,7 @@ struct Preset {
 
 impl Preset {
     fn new(args: &Args, registry: &Registry) -> anyhow::Result<Self> {
-        let strategy = registry.get(&args.strategy)?.clone();
+        let strategy = registry.clone().load(&args.strategy)?.clone();
 
         // The features are needed only to check the names in a parameter file's cases, and every
         // briefing has the same names.
