@@ -56,6 +56,10 @@ for page in docs/{class,commands,conventions,files,improving,tutorial}.md; do
   run_commands_of "$page"
 done
 
+# docs/class.md has gone from submissions to grades and handouts.
+grep -q '^anemone,.*,0,true$' class/grades.csv
+test -s class/handouts/anemone/worst.html
+
 # docs/conventions.md has installed the example `talk`. Its strategy `callers` must earn a share of
 # at least 0.65 on the default board, as the Python starter does. The share is the third column.
 talk tournament --strategy callers --seeds 200 --out callers

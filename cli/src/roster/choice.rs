@@ -87,7 +87,7 @@ fn count_leftover_words(names: &HashSet<String>) -> usize {
 fn is_same_team(name: &str, team: &str) -> bool {
     let letters = |text: &str| {
         text.to_lowercase()
-            .replace(|c: char| !c.is_alphanumeric(), "")
+            .replace(|character: char| !character.is_alphanumeric(), "")
     };
     let number = |text: &str| Some(TEAM_NUMBER.captures(text)?[1].to_owned());
     match (number(name), number(team)) {

@@ -55,7 +55,7 @@ impl Draft {
         let is_expressible = submission.folder.to_str().is_some()
             && !submission
                 .name
-                .contains(|c: char| c.is_control() || c == '\\');
+                .contains(|character: char| character.is_control() || character == '\\');
         if !is_expressible {
             self.warn(&format!(
                 "`{label}` will not start, because a roster cannot spell the name of its folder. Rename the folder."

@@ -256,15 +256,20 @@ fn command(code: &[&Class], jars: &[&PathBuf]) -> String {
     let main = code[0];
     let mut class_path: Vec<String> = jars.iter().map(|jar| with_slashes(jar)).collect();
     if main.form != Form::Source {
-        let root = if main.form == Form::InJar {
-            Some(main.file.as_path())
+        if main.form == Form::ClassFile {
+            let root = main.file.ancestors().nth(main.name.split('.').count());
+            let root = root.filter(|root| !root.as_os_str().is_empty());
+            class_path.insert(0, with_slashes(root.unwrap_or(Path::new("."))));
         } else {
-            main.file.ancestors().nth(main.name.split('.').count())
-        };
-        let root = with_slashes(&Path::new(".").join(root.unwrap_or(Path::new(""))));
-        class_path.insert(0, root);
+            // Another jar may hold an older copy of the player.
+            class_path.sort_by_key(|jar| *jar != with_slashes(&main.file));
+        }
         let class_path = class_path.join(SEPARATOR);
-        return format!("java -cp {} {}", shell_quote(&class_path), main.name);
+        return format!(
+            "java -cp {} {}",
+            shell_quote(&class_path),
+            shell_quote(&main.name)
+        );
     }
 
     let sources: Vec<String> = code

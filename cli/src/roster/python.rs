@@ -78,7 +78,9 @@ impl Module {
     /// Returns whether the module has the name of a test, and is no player in spite of that name.
     fn is_test(&self) -> bool {
         let [name] = &self.name;
-        let has_test_name = name.starts_with("test") || name.ends_with("test");
+        let has_test_name = name
+            .split('_')
+            .any(|word| ["test", "tests", "conftest"].contains(&word));
         has_test_name && !self.listens()
     }
 

@@ -82,7 +82,11 @@ impl CoursePlayer {
     pub fn chosen_file(class_and_path: &str, home: &Home) -> Option<PathBuf> {
         let (class, path) = Self::locate(class_and_path, home.folder.as_deref()).ok()?;
         let submission = Submission::read(&class, &path, home.sandbox.as_ref()).ok()?;
-        submission.main_file.or(submission.jars.into_iter().next())
+        let file = submission
+            .main_file
+            .or(submission.jars.into_iter().next())?;
+        // Collecting the components drops the `.` of a path such as `team/./Diver.java`.
+        Some(file.components().collect())
     }
 
     /// Compiles the player that `CLASS PATH` names. The path is a jar, or a folder that contains
