@@ -914,7 +914,7 @@ class Runs(CourseTest):
         self.assertIn("is ready", report)
 
         # She cannot repeat a dive, which the course allowed.
-        self.edit_swimmer(tick="random.setSeed(ProcessHandle.current().pid() + minute);")
+        self.edit_swimmer(new_game="random.setSeed(ProcessHandle.current().pid());")
         report = self.isnork("check-player --suite suite.toml", SWIMMER)
         self.assertRegex(report, r"warn .* at first, but now")
         self.assertIn("is ready", report)
