@@ -239,8 +239,7 @@ fn start_course_player(
     static CAVEAT: Once = Once::new();
     CAVEAT.call_once(|| {
         monitor.send(Event::Note(format!(
-            "The course's players were written for {}, and often cannot repeat a \
-             dive from its seed. Their runs resume all the same.",
+            "The course's players were written for {}.",
             spelling::with_text("--rules", "classic")
         )));
     });
