@@ -50,9 +50,11 @@ pub fn trust(
             })?;
         }
 
-        let rivals = all_claims
-            .iter()
-            .flatten()
+        // An applicant with the same label is an earlier version of this entry, and so is no rival.
+        let rivals = entries()
+            .zip(&all_claims)
+            .filter(|(other, _)| other.label != candidate.label)
+            .flat_map(|(_, claims)| claims)
             .filter(|claim| !own_claims.contains(claim));
         let forbidden: Vec<&PathBuf> = private.iter().chain(rivals).collect();
         let mut readable = own_paths(candidate, args, &forbidden);

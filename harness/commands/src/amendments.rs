@@ -1,7 +1,8 @@
 //! Changes the entries of a resumed tournament, as `--add`, `--replace` and `--drop` request.
 
 use anyhow::{Context, bail, ensure};
-use isnork_runs::Run;
+use isnork_parameters::Values;
+use isnork_runs::{Candidate, Run};
 use isnork_text::hint;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,10 @@ pub(crate) struct Amendments {
     late: Vec<Entry>,
     /// The labels of the entries that have been dropped.
     dropped: Vec<String>,
+    /// The entries that have been dropped or replaced, as they last played. Their files may still lie
+    /// beside a rival's, and must stay closed to that rival.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    former: Vec<Candidate>,
 }
 
 /// The option, `--add` or `--replace`, through which an entry was given to a resumed tournament.
@@ -58,6 +63,12 @@ impl LateOption {
 impl Amendments {
     pub fn is_empty(&self) -> bool {
         self.late.is_empty() && self.dropped.is_empty()
+    }
+
+    /// Returns the entries that have been dropped or replaced, each with only its label, strategy and
+    /// folder.
+    pub fn former(&self) -> &[Candidate] {
+        &self.former
     }
 
     /// Returns the entries that play: the `listed` entries with these amendments applied.
@@ -156,7 +167,29 @@ impl Amendments {
                 changed_labels.push(entry.label.clone());
             }
         }
+
+        for candidate in &saved.candidates {
+            if changed_labels.contains(&candidate.label) {
+                self.remember(candidate, game);
+            }
+        }
+        // A folder from an earlier release has only the labels of its dropped entries.
+        for entry in listed {
+            if self.dropped.contains(&entry.label) {
+                self.remember(&entry.applicant().candidate, game);
+            }
+        }
         Ok(changed_labels)
+    }
+
+    /// Adds `candidate` to the former entries, if it is a program and so has files of its own.
+    fn remember(&mut self, candidate: &Candidate, game: &About) {
+        let mut former = Candidate::new(&candidate.strategy, Values::default());
+        former.label = candidate.label.clone();
+        former.folder = candidate.folder.clone();
+        if (game.is_program)(&former.strategy) && !self.former.contains(&former) {
+            self.former.push(former);
+        }
     }
 }
 

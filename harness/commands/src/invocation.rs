@@ -37,6 +37,8 @@ pub(crate) struct Invocation<'a> {
     pub setup: Setup,
     /// The labels of the entries that this call adds, replaces or drops.
     pub changed_labels: Vec<String>,
+    /// The entries that the run once had, and that have been dropped or replaced.
+    pub former_entries: Vec<Candidate>,
     /// The files and folders that the command reads, which a new run must not overwrite.
     pub inputs: Vec<PathBuf>,
     /// The expected total number of dives, or 0 until that is known.
@@ -100,6 +102,7 @@ impl<'a> Invocation<'a> {
             folder,
             setup,
             changed_labels: Vec::new(),
+            former_entries: Vec::new(),
             total_dives: Arc::default(),
             workers: request.workers.clone(),
             is_under_way: Arc::default(),
@@ -112,8 +115,8 @@ impl<'a> Invocation<'a> {
     }
 
     /// Returns a candidate for each entry, marked as trusted or confined as the game decides. The
-    /// candidates have no parameter values yet. No confined entry can read the run's folder or the
-    /// roster.
+    /// candidates have no parameter values yet. No confined entry can read the run's folder, the
+    /// roster, or the files of a former entry.
     pub fn admit(
         &self,
         entries: &[Entry],
@@ -123,7 +126,13 @@ impl<'a> Invocation<'a> {
         private.extend(roster.map(Path::to_owned));
 
         let applicants: Vec<Applicant> = entries.iter().map(Entry::applicant).collect();
-        let rights = self.game.trust(&applicants, &private)?;
+        // The game keeps applicants from each other's files, so the former entries apply as well.
+        let former = self.former_entries.iter().map(|candidate| Applicant {
+            candidate: candidate.clone(),
+            allowed: Vec::new(),
+        });
+        let everyone: Vec<Applicant> = applicants.iter().cloned().chain(former).collect();
+        let rights = self.game.trust(&everyone, &private)?;
 
         let mut candidates = Vec::new();
         for (Applicant { mut candidate, .. }, trust) in applicants.into_iter().zip(rights) {
