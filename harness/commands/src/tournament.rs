@@ -191,6 +191,7 @@ pub fn tournament(
         &about,
         monitor,
     )?;
+    invocation.former_entries = stored.amendments.former().to_vec();
     if !invocation.changed_labels.is_empty() {
         invocation.game.check_late_entries()?;
     }
