@@ -36,8 +36,26 @@ pub enum StartError {
         cause: io::Error,
     },
     /// This machine lacks the kernel features that a [`Sandbox`](crate::Sandbox) needs.
-    #[error("this machine cannot confine players, which takes Linux 6.12 with Landlock")]
-    NoSandbox(#[source] io::Error),
+    #[error("this machine cannot confine players: {0}")]
+    NoSandbox(io::Error),
+    /// The sandbox does not allow the file that the program links to, or that interprets it.
+    #[error(
+        "cannot run `{program}` in the sandbox, because it needs `{}`, which a confined player \
+         may not read; if that holds nothing private, add it to `allow` in the roster entry, or \
+         give it to --allow",
+        .needed.display()
+    )]
+    #[non_exhaustive]
+    Denied {
+        /// The name of the program, which is the command's first word.
+        program: String,
+        /// The installation, or the single file, that the program needs.
+        needed: PathBuf,
+    },
+    /// The machine has run out of something that the program needs. The string says what, and which
+    /// player used the most of it.
+    #[error("{0}")]
+    Shortage(String),
     /// A player for the course's simulator cannot be compiled or loaded.
     #[error(transparent)]
     Course(#[from] CourseError),
@@ -52,7 +70,7 @@ impl StartError {
     pub fn is_shortage(&self) -> bool {
         match self {
             Self::Spawn { cause, .. } => is_shortage(cause),
-            Self::Course(CourseError::NoJvm(_)) => true,
+            Self::Shortage(_) | Self::Course(CourseError::NoJvm(_)) => true,
             _ => false,
         }
     }

@@ -37,7 +37,7 @@ fn a_recorded_dive_stops_in_pdb_at_a_breakpoint_and_at_a_crash() {
     let command = format!("{PYTHON} debug_player.py record host.jsonl {PYTHON} buggy.py");
     let home = Home {
         folder: Some(folder.path().to_owned()),
-        sandbox: None,
+        ..Home::default()
     };
     let options = Options::default().startup_limit(None).turn_limit(None);
     let player = Player::start_in(&command, &home, options).unwrap();

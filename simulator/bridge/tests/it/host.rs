@@ -192,7 +192,7 @@ fn every_process_starts_in_the_working_folder() {
     let start_in = |folder: &Path| {
         let home = Home {
             folder: Some(folder.to_owned()),
-            sandbox: None,
+            ..Home::default()
         };
         Player::start_in("./sh player.sh", &home, no_limits())
     };

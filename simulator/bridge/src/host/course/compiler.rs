@@ -129,6 +129,7 @@ impl Build {
         tool.extend(self.javac_arguments(workspace)?);
         let home = Home {
             folder: None,
+            label: Some(tool_name.clone()),
             sandbox: self
                 .sandbox
                 .clone()
@@ -141,8 +142,13 @@ impl Build {
             Process::spawn(&program, Options::default()).map_err(jvm::explain_missing_jdk)?;
         let messages = match process.finish(TIME_LIMIT) {
             Ok(Finished {
+                shortage: Some(shortage),
+                ..
+            }) => return Err(StartError::Shortage(shortage)),
+            Ok(Finished {
                 status: Some(status),
                 output,
+                ..
             }) => {
                 if status.success() {
                     return Ok(());

@@ -215,6 +215,7 @@ impl CoursePlayer {
 
         let home = Home {
             folder: self.home.folder.clone(),
+            label: self.home.label.clone(),
             sandbox: self.build.sandbox.clone().map(|sandbox| {
                 sandbox
                     .with_readable(self.classes.as_slice())
