@@ -5,3 +5,4 @@ source "$(dirname "$0")/../../common.sh"
 use_venv lint ruff mypy
 ruff check --no-cache .
 mypy --strict --cache-dir target/mypy benchmarks/class benchmarks/speed cli/tests/course
+mypy --strict --cache-dir target/mypy cli/tests/sandbox

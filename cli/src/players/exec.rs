@@ -45,6 +45,7 @@ fn home(entry: &Candidate, args: &PlayerArgs) -> Result<Home, StartError> {
     Ok(Home {
         folder: folder(entry, args).map(Path::to_owned),
         sandbox,
+        label: Some(entry.label.clone()),
     })
 }
 

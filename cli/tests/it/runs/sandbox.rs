@@ -65,6 +65,9 @@ fn a_player_has_its_own_folder_and_nothing_else() {
     let allowed = [
         "cat p.sh",
         "echo x > $TMPDIR/x && touch $TMPDIR/x && rm $TMPDIR/x",
+        "cp -p p.sh $TMPDIR/y && chmod 600 $TMPDIR/y",
+        "test ! -d /proc/self || cat /proc/self/status",
+        "sleep 600 & kill $!",
         "isnork --version",
     ];
     let denied = [
@@ -75,6 +78,8 @@ fn a_player_has_its_own_folder_and_nothing_else() {
         "echo F >> ../grades.txt",
         "chmod 600 ../grades.txt",
         "touch -c -d 2001-01-01 ../grades.txt",
+        "touch p.sh",
+        "cat <&7",
         "echo x > new.txt",
         "test -n \"$INSTRUCTORS_TOKEN\"",
         &format!("kill -0 {pid}"),
@@ -93,7 +98,7 @@ fn a_player_has_its_own_folder_and_nothing_else() {
         &[&allowed[..], &denied].concat(),
         "strategy = 'exec:sh p.sh'\nfolder = probe",
     );
-    let line = format!("INSTRUCTORS_TOKEN=x {PLAY}");
+    let line = format!("INSTRUCTORS_TOKEN=x {PLAY} 7<grades.txt");
     if let Some(confined) = successes(&folder, &line) {
         assert_eq!(
             confined,
@@ -125,6 +130,38 @@ fn the_rosters_folder_is_nobodys_own_and_allow_opens_more() {
         if let Some(found) = successes(&folder, PLAY) {
             assert_eq!(found, [true, false, false, expected]);
         }
+    }
+}
+
+#[test]
+fn a_rivals_file_stays_closed_after_the_rival_has_left_a_shared_folder() {
+    if Sandbox::new(&[]).is_err() {
+        return;
+    }
+    let entry = |label: &str| {
+        format!("[[entry]]\nlabel = {label}\nstrategy = 'exec:sh {label}.sh'\nfolder = all\n")
+    };
+    let hello = r#"read hello; echo '{"type":"hello","protocol":1}'; read dive"#;
+
+    for (change, remaining_roster) in [
+        ("--drop b", entry("a") + &entry("b")),
+        ("--drop b", entry("a")),
+        ("--replace b=idle", entry("a") + &entry("b")),
+    ] {
+        let folder = &Folder::with_files(&[
+            ("roster.toml", &(entry("a") + &entry("b"))),
+            ("all/a.sh", &format!("{hello}; cat b.sh >&2")),
+            ("all/b.sh", hello),
+        ]);
+        sh(folder, PLAY);
+        folder.write("roster.toml", &remaining_roster);
+        let resume = "isnork tournament --out run --resume";
+        sh(folder, &format!("{resume} --seeds 2 {change}"));
+        sh(folder, &format!("{resume} --seeds 3"));
+
+        let failures = column(&folder.join("run/dives.csv"), "failure");
+        let denials = failures.iter().filter(|text| text.contains("denied"));
+        assert_eq!(denials.count(), 3, "{change}: {failures:?}");
     }
 }
 

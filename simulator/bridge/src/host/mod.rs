@@ -3,7 +3,8 @@
 //! A [`Player`] owns a pool of processes (`pool`). Each dive borrows processes from the pool and
 //! schedules its snorkelers' turns on them (`team`). One process (`process`) is started from a
 //! command (`program`), is reached through its pipes (`pipes`), and is killed when the host ends
-//! (`guard`).
+//! (`guard`). It may be confined (`sandbox`), and what it takes from the machine is measured
+//! (`resources`).
 
 mod clock;
 mod course;
@@ -15,6 +16,7 @@ mod player;
 mod pool;
 mod process;
 mod program;
+mod resources;
 mod sandbox;
 mod script;
 mod stderr;

@@ -71,6 +71,7 @@ impl Pool {
 
         if shared.is_none() {
             while let Some(mut process) = self.take_idle() {
+                process.begin_dive();
                 match send(&mut process) {
                     Ok(()) => return Ok(process),
                     // A player that exits after each dive is slow, but is not wrong. If this were a
@@ -144,28 +145,36 @@ fn start_process(program: &Program, options: Options) -> Result<(Process, Greeti
 
     let hello = wire::write_hello();
     let problem = match process.ask(&hello, options.time_to_start(), Greeting::read) {
-        Ok(greeting) => return Ok((process, greeting)),
+        Ok(greeting) => {
+            process.end_start_up();
+            return Ok((process, greeting));
+        }
         Err(problem) => problem,
     };
 
+    let mut jvm_error = None;
     if program.is_course_host
         && let Problem::BadLine { line, .. } = &problem
     {
         let stdout = [line.as_bytes(), b"\n", process.remaining_stdout()].concat();
-        if let Some(error) = jvm::start_failure(&stdout) {
-            return Err(error.into());
-        }
+        jvm_error = jvm::start_failure(&stdout);
     }
-    Err(process.fail(MessageType::Hello, &problem).into())
+    Err(match process.fail(MessageType::Hello, &problem) {
+        Ok(failure) => jvm_error.map_or(failure.into(), StartError::from),
+        Err(Shortage(shortage)) => StartError::Shortage(shortage),
+    })
 }
 
 /// Kills a process that gave no valid answer, and returns the fault that ends its dive.
 ///
-/// The fault is a [`Shortage`] if the host ran out of resources. Otherwise it is the player's
+/// The fault is a [`Shortage`] if the machine ran out of resources. Otherwise it is the player's
 /// [`Failure`](crate::Failure).
 pub(super) fn into_fault(process: Process, asked: MessageType, problem: Problem) -> Fault {
     match problem {
         Problem::Io(error) if is_shortage(&error) => Shortage(error.to_string()).into(),
-        problem => process.fail(asked, &problem).into(),
+        problem => match process.fail(asked, &problem) {
+            Ok(failure) => failure.into(),
+            Err(shortage) => shortage.into(),
+        },
     }
 }

@@ -1,17 +1,19 @@
 //! Runs one child process: sends it lines, and reads its answers within a time limit.
 
 use super::clock::{Stopwatch, WAKE_INTERVAL};
-use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, quote};
+use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, is_shortage, quote};
 use super::guard::Guard;
 use super::pipes::{Output, Pipes, SystemPipes};
 use super::program::Program;
+use super::resources::{self, Account, Cause, Holder};
 use super::stderr::Stderr;
 use super::{Options, sandbox};
 use crate::wire::{Flaw, MessageType};
-use std::process::{Child, ExitStatus, Stdio};
+use isnork_snorkeler::Shortage;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
-use tempfile::TempDir;
 
 /// How long the host waits for a failing process to reveal more: its exit status, the rest of its
 /// output, or a JVM's stack.
@@ -40,8 +42,9 @@ pub(super) struct Process {
     has_stopped_reading: bool,
     shows_stderr: bool,
     is_java: bool,
-    /// The temporary folder of a confined process, or `None` if the process is not confined.
-    temp_folder: Option<TempDir>,
+    is_confined: bool,
+    /// The record of what the process takes from the machine.
+    account: Account,
 }
 
 /// The result of running a process to its end.
@@ -49,22 +52,46 @@ pub(super) struct Finished {
     /// The exit status, or `None` if the process was killed at the time limit.
     pub(super) status: Option<ExitStatus>,
     pub(super) output: Output,
+    /// What the machine ran out of, if that is why the process did not succeed.
+    pub(super) shortage: Option<String>,
 }
 
 impl Process {
     pub(super) fn spawn(program: &Program, options: Options) -> Result<Self, StartError> {
-        let spawn_error = |cause| StartError::Spawn {
-            program: program.words[0].clone(),
-            cause,
-        };
-
-        let (mut command, temp_folder) = program.command().map_err(spawn_error)?;
+        let (mut command, confinement) = program.command().map_err(sandbox_error)?;
+        let (temp_folder, supervision) = confinement
+            .map(|confinement| (confinement.temp_folder, confinement.supervision))
+            .unzip();
+        let temp_path = temp_folder.as_ref().map(|folder| folder.path().to_owned());
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let (mut child, guard) = Guard::spawn(&mut command).map_err(spawn_error)?;
-        let pipes = SystemPipes::take(&mut child).map_err(spawn_error)?;
+        let spawned = Guard::spawn(&mut command, temp_folder);
+        let spawn_error = |cause| spawn_error(program, &command, cause);
+        let (mut child, guard) = spawned.map_err(spawn_error)?;
+
+        let holder = Holder {
+            name: program.label(),
+            group: guard.group(),
+            temp_folder: temp_path,
+        };
+        let attach = || {
+            let account = Account::open(holder)?;
+            if let Some(supervision) = supervision {
+                supervision.start(&child)?;
+            }
+            Ok((account, SystemPipes::take(&mut child)?))
+        };
+        let (account, pipes) = match attach() {
+            Ok(attached) => attached,
+            Err(cause) => {
+                let error = spawn_error(cause);
+                let _ = child.kill();
+                let _ = child.wait();
+                return Err(error);
+            }
+        };
 
         let mut output = Output::default();
         if options.show_stderr {
@@ -80,8 +107,19 @@ impl Process {
             has_stopped_reading: false,
             shows_stderr: options.show_stderr,
             is_java: program.is_java(),
-            temp_folder,
+            is_confined: program.home.sandbox.is_some(),
+            account,
         })
+    }
+
+    /// Marks the end of the process's start-up, by which time a runtime has started its threads.
+    pub(super) fn end_start_up(&self) {
+        self.account.count_threads(self.child.id());
+    }
+
+    /// Marks the start of a dive. A shortage affects only the dives during which it happens.
+    pub(super) fn begin_dive(&mut self) {
+        self.account.begin_dive();
     }
 
     /// Sends a message, waits up to `limit` for the answer, and parses the answer with `parse`.
@@ -121,6 +159,9 @@ impl Process {
         }
 
         let length = self.await_line(limit)?;
+        if let Some(shortage) = self.account.shortage() {
+            return Err(Problem::Io(io::Error::other(shortage)));
+        }
         let line = &self.output.stdout[..length];
         let answer = parse(line).map_err(|flaw| Problem::BadLine {
             line: quote(line),
@@ -256,15 +297,25 @@ impl Process {
                 self.output.stdout.drain(..MAX_LINE_BYTES / 2);
             }
         };
+        let succeeded = status.is_some_and(|status| status.success());
+        let reading = (!succeeded).then(|| self.account.read());
         self.kill();
 
-        let succeeded = status.is_some_and(|status| status.success());
         let has_all_it_needs = succeeded && self.output.stdout_ended && !self.shows_stderr;
         if !has_all_it_needs {
             self.read_backlog(EXIT_POLL_INTERVAL);
         }
-        let output = std::mem::take(&mut self.output);
-        Ok(Finished { status, output })
+        let cause =
+            reading.map(|reading| self.account.cause_of_failure(&reading, &self.last_words()));
+        let shortage = match cause {
+            Some(Cause::Shortage(shortage)) => Some(shortage),
+            _ => None,
+        };
+        Ok(Finished {
+            status,
+            output: std::mem::take(&mut self.output),
+            shortage,
+        })
     }
 
     /// Reads until the process closes its stdout, for at most [`DIAGNOSIS_TIME`]. Returns all the
@@ -295,8 +346,19 @@ impl Process {
 
     /// Kills the process, and returns a failure that describes `problem` and quotes the process's
     /// stderr. `asked` is the type of the message that got no valid answer.
-    pub(super) fn fail(mut self, asked: MessageType, problem: &Problem) -> Failure {
+    ///
+    /// If the machine has run out of something, the player is not to blame. The result is then a
+    /// [`Shortage`].
+    pub(super) fn fail(
+        mut self,
+        asked: MessageType,
+        problem: &Problem,
+    ) -> Result<Failure, Shortage> {
+        let reading = self.account.read();
         let hangs = matches!(problem, Problem::Late { .. } | Problem::DiveTooLong(_));
+        if hangs {
+            self.account.check_processor();
+        }
         let stack = if hangs && self.is_java {
             self.java_stack()
         } else {
@@ -306,13 +368,22 @@ impl Process {
         self.read_backlog(EXIT_POLL_INTERVAL);
 
         let mut failure = Failure::of_player(problem, asked, self.output.stderr.last_lines());
-        let is_confined = self.temp_folder.is_some();
-        if stack.is_some() {
-            failure.remark = stack;
-        } else if is_confined {
-            failure.remark = sandbox::denial_hint(&failure.to_string());
-        }
-        failure
+        let output = format!("{failure}\n{}", self.last_words());
+        failure.remark = match self.account.cause_of_failure(&reading, &output) {
+            Cause::Shortage(shortage) => return Err(Shortage(shortage)),
+            Cause::Limit(limit) => Some(limit),
+            Cause::Player if stack.is_none() && self.is_confined => {
+                sandbox::denial_hint(&failure.to_string())
+            }
+            Cause::Player => stack,
+        };
+        Ok(failure)
+    }
+
+    /// Returns the unread stdout and the end of the stderr. A JVM reports its troubles on both.
+    fn last_words(&self) -> String {
+        let stderr = self.output.stderr.last_lines().unwrap_or_default();
+        format!("{}\n{stderr}", String::from_utf8_lossy(&self.output.stdout))
     }
 
     /// Returns the top of the stack of a JVM's main thread, without the frames of the JDK and of
@@ -365,6 +436,36 @@ impl Process {
         let _ = self.child.kill();
         self.guard = None;
         let _ = self.child.wait();
+    }
+}
+
+/// Explains why a sandbox could not be set up. That is never the player's fault.
+fn sandbox_error(cause: io::Error) -> StartError {
+    let message = format!("cannot set up a sandbox: {cause}");
+    StartError::Shortage(resources::shortage_behind(&message).unwrap_or(message))
+}
+
+/// Explains why `command` could not start a process of `program`.
+fn spawn_error(program: &Program, command: &Command, cause: io::Error) -> StartError {
+    if is_shortage(&cause)
+        && let Some(shortage) = resources::shortage_behind(&cause.to_string())
+    {
+        return StartError::Shortage(shortage);
+    }
+
+    let name = program.words[0].clone();
+    if program.home.sandbox.is_some()
+        && cause.kind() == io::ErrorKind::PermissionDenied
+        && let Some(needed) = sandbox::path_to_allow(Path::new(command.get_program()))
+    {
+        return StartError::Denied {
+            program: name,
+            needed,
+        };
+    }
+    StartError::Spawn {
+        program: name,
+        cause,
     }
 }
 

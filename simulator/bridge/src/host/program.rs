@@ -1,10 +1,10 @@
 //! Describes a program to run: its command, its working folder and its sandbox.
 
+use super::sandbox::Confinement;
 use super::{Sandbox, StartError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use tempfile::TempDir;
 
 /// The working folder and the sandbox in which a player's processes run.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,9 @@ pub struct Home {
     pub folder: Option<PathBuf>,
     /// The sandbox that confines the processes. With `None`, they run with the host's rights.
     pub sandbox: Option<Sandbox>,
+    /// The name by which a message points to this player, if it uses up a resource that others need.
+    /// `None` means the player's command.
+    pub label: Option<String>,
 }
 
 /// Everything that is needed to start a process, any number of times.
@@ -58,9 +61,15 @@ impl Program {
         Path::new(&self.words[0]).ends_with("java")
     }
 
-    /// Returns the command that starts one process. For a confined program, it also creates and
-    /// returns that process's temporary folder.
-    pub(super) fn command(&self) -> io::Result<(Command, Option<TempDir>)> {
+    /// Returns the name by which messages about other players point to this program.
+    pub(super) fn label(&self) -> String {
+        let label = self.home.label.clone();
+        label.unwrap_or_else(|| self.words.join(" "))
+    }
+
+    /// Returns the command that starts one process, and that process's confinement if the program has
+    /// a sandbox.
+    pub(super) fn command(&self) -> io::Result<(Command, Option<Confinement>)> {
         let program = &self.words[0];
         let folder = self.home.folder.as_deref();
         let executable = match folder {
@@ -74,13 +83,13 @@ impl Program {
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
-        let temp_folder = match &self.home.sandbox {
+        let confinement = match &self.home.sandbox {
             Some(sandbox) => Some(sandbox.confine(&mut command)?),
             None => None,
         };
         command
             .args(&self.words[1..])
             .envs(self.environment.iter().copied());
-        Ok((command, temp_folder))
+        Ok((command, confinement))
     }
 }

@@ -36,9 +36,17 @@ impl Script {
     pub fn call(&self, arguments: &[String]) -> Result<f64, StartError> {
         let program = Program::new([&self.words, arguments].concat(), &Home::default())?;
         let limit = self.options.turn_limit.unwrap_or(Duration::MAX);
-        let Finished { status, output } = Process::spawn(&program, self.options)?
+        let Finished {
+            status,
+            output,
+            shortage,
+        } = Process::spawn(&program, self.options)?
             .finish(limit)
             .map_err(|error| Failure::of_script(&format!("cannot be reached: {error}"), None))?;
+
+        if let Some(shortage) = shortage {
+            return Err(StartError::Shortage(shortage));
+        }
 
         let result = match status {
             None => Err(format!(

@@ -12,15 +12,29 @@ mod kernel;
 mod kernel {
     use std::io::{Error, Result};
     use std::path::PathBuf;
+    use std::process::{Child, Command};
+
+    #[derive(Debug)]
+    pub struct Supervision;
+
+    impl Supervision {
+        pub fn start(self, _: &Child) -> Result<()> {
+            check()
+        }
+    }
 
     pub fn check() -> Result<()> {
-        Err(Error::other("this is not Linux"))
+        Err(Error::other(
+            "that takes Linux, which can run in a virtual machine or in WSL 2",
+        ))
     }
 
-    pub fn restrict(_: &mut std::process::Command, _: &[PathBuf], _: &[PathBuf]) -> Result<()> {
-        check()
+    pub fn restrict(_: &mut Command, _: &[PathBuf], _: &[PathBuf]) -> Result<Supervision> {
+        check().map(|()| Supervision)
     }
 }
+
+pub(super) use kernel::Supervision;
 
 use super::StartError;
 use std::path::{Component, Path, PathBuf};
@@ -36,6 +50,7 @@ const INHERITED_VARIABLES: &[&str] = &[
     "LC_ALL",
     "LC_CTYPE",
     "TZ",
+    "USER",
     "LD_LIBRARY_PATH",
     "JAVA_HOME",
     "PYENV_VERSION",
@@ -45,6 +60,19 @@ const INHERITED_VARIABLES: &[&str] = &[
     "CONDA_PREFIX",
 ];
 
+/// The environment variables that give numerical libraries one thread. By default they start a thread
+/// and reserve memory for each core, which on a large machine takes them over the memory limit.
+const THREAD_COUNT_VARIABLES: &[&str] = &[
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "POLARS_MAX_THREADS",
+    "RAYON_NUM_THREADS",
+];
+
 /// Phrases, in lower case, from the error messages of common languages. If a confined player's
 /// failure contains one of them, the sandbox may be the cause.
 const DENIAL_PHRASES: &[&str] = &[
@@ -52,6 +80,8 @@ const DENIAL_PHRASES: &[&str] = &[
     "not permitted",
     "accessdenied",
     "eacces",
+    "not supported",
+    "error while loading shared libraries",
     "no module named",
     "cannot find module",
     "noclassdeffound",
@@ -65,8 +95,8 @@ const DENIAL_PHRASES: &[&str] = &[
 ///
 /// A confined process can read the paths that the sandbox was given, and also the programs on the
 /// `PATH` and their libraries. It can write only to a temporary folder of its own. It cannot open
-/// sockets, and cannot signal or inspect other processes. It inherits only the environment variables
-/// that it needs to start.
+/// sockets, and cannot signal or inspect processes other than its own. It inherits only the environment
+/// variables that it needs to start. Its memory, temporary files, threads and open files are limited.
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     /// The absolute paths of the files and folders that the process may read.
@@ -75,14 +105,25 @@ pub struct Sandbox {
     writable: Option<PathBuf>,
 }
 
+/// What the host keeps when it has arranged for a process to be confined.
+#[derive(Debug)]
+pub(super) struct Confinement {
+    /// The process's temporary folder, which is deleted when it is dropped.
+    pub(super) temp_folder: TempDir,
+    /// The supervision, which must be started as soon as the process has been.
+    pub(super) supervision: Supervision,
+}
+
 impl Sandbox {
-    /// The most bytes that a confined process may allocate. It is also the largest file that the
-    /// process may write.
+    /// The most bytes of memory that a confined process and its descendants may use together.
     pub const MEMORY_LIMIT: u64 = 2 << 30;
+
+    /// The most bytes that a confined process may keep in its temporary folder.
+    pub const DISK_LIMIT: u64 = 2 << 30;
 
     /// Creates a sandbox in which the files and folders in `readable` can be read.
     ///
-    /// Returns [`StartError::NoSandbox`] unless the machine runs Linux 6.12 or later with Landlock.
+    /// Returns [`StartError::NoSandbox`] unless the machine runs Linux 5.13 or later with Landlock.
     pub fn new(readable: &[PathBuf]) -> Result<Self, StartError> {
         kernel::check().map_err(StartError::NoSandbox)?;
         let empty = Self {
@@ -127,10 +168,9 @@ impl Sandbox {
             .any(|root| target.starts_with(root))
     }
 
-    /// Arranges for the process that `command` starts to be confined. Returns the process's
-    /// temporary folder, which is deleted when it is dropped.
-    pub(super) fn confine(&self, command: &mut Command) -> io::Result<TempDir> {
-        let temp_folder = tempfile::Builder::new().prefix("isnork-").tempdir()?;
+    /// Arranges for the process that `command` starts to be confined.
+    pub(super) fn confine(&self, command: &mut Command) -> io::Result<Confinement> {
+        let temp_folder = create_temp_folder()?;
         set_environment(command, temp_folder.path());
 
         let mut readable = [&self.readable, installations::common()].concat();
@@ -143,22 +183,44 @@ impl Sandbox {
             .iter()
             .any(|folder| Self::is_within(program, folder));
         if is_named_by_path && !is_players_own {
-            readable.extend(installations::of_program(&absolute(program)));
+            readable.extend(installations::of_programs(&[absolute(program)]));
         }
 
-        let mut writable = vec![temp_folder.path().to_owned(), "/dev/null".into()];
+        let mut writable = vec![temp_folder.path().to_owned()];
         if let Some(folder) = &self.writable {
             writable.push(folder.clone());
         }
 
-        kernel::restrict(command, &readable, &writable)?;
-        Ok(temp_folder)
+        let supervision = kernel::restrict(command, &readable, &writable)?;
+        Ok(Confinement {
+            temp_folder,
+            supervision,
+        })
     }
+}
+
+/// Creates a temporary folder that other users cannot look into.
+fn create_temp_folder() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("isnork-").tempdir()
+}
+
+/// Returns the path that the sandbox must allow in order to run `program`, which it has refused to
+/// run. Returns `None` if the program could not run without the sandbox either.
+pub(super) fn path_to_allow(program: &Path) -> Option<PathBuf> {
+    let file = installations::interpreter_of(program)?;
+    Some(installations::prefix_of(&file).unwrap_or(&file).to_owned())
 }
 
 /// Replaces the environment of `command` with the few variables that a confined process gets.
 fn set_environment(command: &mut Command, temp_folder: &Path) {
     command.env_clear();
+
+    for name in THREAD_COUNT_VARIABLES {
+        command.env(name, "1");
+    }
 
     // Python looks for the user's packages under `HOME`, which is changed below.
     if let Some(home) = env::home_dir() {
@@ -176,10 +238,15 @@ fn set_environment(command: &mut Command, temp_folder: &Path) {
         Sandbox::MEMORY_LIMIT,
         temp_folder.display()
     );
+    // A JVM takes the home folder from the list of users, and not from `HOME`.
+    let java_home_option = format!("\"-Duser.home={}\"", temp_folder.display());
     command
         .env("HOME", temp_folder)
         .env("TMPDIR", temp_folder)
-        .env("JAVA_TOOL_OPTIONS", java_options);
+        .env(
+            "JAVA_TOOL_OPTIONS",
+            [java_options, java_home_option].join(" "),
+        );
 }
 
 /// Makes `path` absolute without following links. An empty path means the working folder.
