@@ -11,6 +11,7 @@ use isnork_dive::{Dive, DiveError, Ending, Frame, Outcome, Recorder};
 use isnork_files::{NamedBoard, Trace};
 use isnork_lab::{CAUSES, Registry, non_starting_team};
 use isnork_snorkeler::{Printout, Rules, Setting, Strategy, Team, Values};
+use isnork_text::spelling::switch;
 use isnork_tournament::Losses;
 use isnork_viewer::Replay;
 use scoring::Points;
@@ -368,11 +369,12 @@ fn attempt(
     }
     // The message of a failure already quotes what the player printed.
     if ending.failure.is_none() && setup.strategy.has_unshown_output() {
-        monitor.send(Event::Note(
-            "The player printed something that is not shown. To see it, add --show-stderr, or add \
-             --open and select a snorkeler in the replay."
-                .to_owned(),
-        ));
+        monitor.send(Event::Note(format!(
+            "The player printed something that is not shown. To see it, add {}, or add {} and \
+             select a snorkeler in the replay.",
+            switch("--show-stderr"),
+            switch("--open")
+        )));
     }
 
     // A trace cannot show a failure. After one, the team stands still, and a reader would take that

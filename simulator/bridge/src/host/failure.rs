@@ -44,8 +44,9 @@ pub enum StartError {
     #[error(
         "cannot run `{program}` in the sandbox, because it needs `{}`, which a confined player \
          may not read; if that holds nothing private, add it to `allow` in the roster entry, or \
-         give it to --allow",
-        .needed.display()
+         give it to {}",
+        .needed.display(),
+        isnork_text::spelling::option("--allow")
     )]
     #[non_exhaustive]
     Denied {

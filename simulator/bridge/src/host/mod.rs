@@ -8,6 +8,7 @@
 
 mod clock;
 mod course;
+mod descendants;
 mod failure;
 mod guard;
 mod options;

@@ -1,7 +1,9 @@
 //! Runs one child process: sends it lines, and reads its answers within a time limit.
 
 use super::clock::{Stopwatch, WAKE_INTERVAL};
-use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, describe_stack, is_shortage, quote};
+use super::failure::{
+    Failure, MAX_LINE_BYTES, Problem, StartError, describe_stack, is_shortage, quote,
+};
 use super::guard::Guard;
 use super::pipes::{Output, Pipes, SystemPipes};
 use super::program::Program;

@@ -1,92 +1,56 @@
-//! Looks at a player's processes through Linux's `/proc`. On other systems, nothing is found.
+//! Reads the list of processes, and the numbers in the files of Linux's `/proc`. On other systems,
+//! nothing is found.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 
-/// The fields that this module needs from the file `stat` of a process or a thread.
-struct Stat {
-    name: String,
-    /// Whether the thread is running, ready to run, or waiting for a disk.
-    is_working: bool,
-    parent: u32,
-}
-
-impl Stat {
-    /// Reads the file `stat` in `folder`, which starts `ID (NAME) STATE PARENT`.
-    fn read(folder: &Path) -> Option<Self> {
-        let bytes = fs::read(folder.join("stat")).ok()?;
-        let text = String::from_utf8_lossy(&bytes);
-        // The name may itself contain spaces and brackets.
-        let (start, rest) = text.rsplit_once(") ")?;
-        let mut fields = rest.split(' ');
-        Some(Self {
-            name: start.split_once('(')?.1.to_owned(),
-            is_working: matches!(fields.next()?, "R" | "D"),
-            parent: fields.next()?.parse().ok()?,
-        })
-    }
-}
-
-fn folder_of(process: u32) -> PathBuf {
-    format!("/proc/{process}").into()
-}
-
-/// Returns the ids of the process `root` and its descendants, with parents before their children.
-pub(super) fn family(root: u32) -> Vec<u32> {
-    let mut children_and_parents = Vec::new();
-    for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
-        if let Ok(id) = entry.file_name().to_string_lossy().parse::<u32>()
-            && let Some(stat) = Stat::read(&entry.path())
-        {
-            children_and_parents.push((id, stat.parent));
-        }
-    }
-
-    let mut family = vec![root];
-    let mut next = 0;
-    while let Some(&member) = family.get(next) {
-        let children = children_and_parents.extract_if(.., |(_, parent)| *parent == member);
-        family.extend(children.map(|(child, _)| child));
-        next += 1;
-    }
-    family
-}
-
-/// Returns the first word of a process's command line.
 #[cfg(target_os = "linux")]
-pub(super) fn program_of(process: u32) -> Option<String> {
-    let words = fs::read(folder_of(process).join("cmdline")).ok()?;
-    let first = words.split(|&byte| byte == 0).next()?;
-    Some(String::from_utf8_lossy(first).into_owned())
+use rustix::io::Errno;
+use std::fs;
+use std::path::Path;
+
+/// Returns the ids of all the processes on the machine.
+pub(super) fn processes() -> impl Iterator<Item = i32> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-/// The threads that run a player's own code.
-#[derive(Debug, Default)]
-pub(super) struct PlayerThreads {
-    folders: Vec<PathBuf>,
+/// Returns the process group of the process or thread with this id.
+#[cfg(target_os = "linux")]
+pub(super) fn group_of(id: i32) -> Result<i32, Errno> {
+    // rustix's wrapper assumes that the result is never 0, which it is for the kernel's own threads.
+    #[allow(unsafe_code, reason = "the safe wrapper is wrong for some processes")]
+    // SAFETY: The call takes a number, and changes nothing.
+    let group = unsafe { libc::getpgid(id) };
+    if group < 0 {
+        return Err(Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::SRCH));
+    }
+    Ok(group)
 }
 
-impl PlayerThreads {
-    /// Finds the threads of the process `root` and its descendants. Only those that have the name of
-    /// their process count, because a runtime such as the JVM renames its compilers and collectors.
-    pub(super) fn of(root: u32) -> Self {
-        let mut folders = Vec::new();
-        for process in family(root).into_iter().map(folder_of) {
-            let name = Stat::read(&process).map(|stat| stat.name);
-            let threads = fs::read_dir(process.join("task"));
-            for thread in threads.into_iter().flatten().flatten() {
-                if Stat::read(&thread.path()).map(|stat| stat.name) == name {
-                    folders.push(thread.path());
-                }
-            }
-        }
-        Self { folders }
-    }
+/// Returns the text of a file, which is empty if the file cannot be read. A process chooses its own
+/// name, so the files that describe it need not be valid UTF-8.
+pub(super) fn read(path: impl AsRef<Path>) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
 
-    /// Returns whether any of the threads is working, as opposed to waiting for input.
-    pub(super) fn are_working(&self) -> bool {
-        self.folders
-            .iter()
-            .any(|folder| Stat::read(folder).is_some_and(|stat| stat.is_working))
+/// Returns the number in a file that holds nothing else.
+pub(super) fn read_number(path: impl AsRef<Path>) -> Option<u64> {
+    read(path).trim().parse().ok()
+}
+
+/// Returns the first number on the line of `text` that starts with `label`. A number of kilobytes
+/// is converted to bytes.
+pub(super) fn field(text: &str, label: &str) -> Option<u64> {
+    let value = text.lines().find_map(|line| line.strip_prefix(label))?;
+    let number: u64 = value.split_whitespace().next()?.parse().ok()?;
+    if value.ends_with(" kB") {
+        Some(number << 10)
+    } else {
+        Some(number)
     }
+}
+
+/// Returns the sum of the [`field`]s of `text` that have these labels. A missing field counts as 0.
+pub(super) fn sum_of_fields(text: &str, labels: &[&str]) -> u64 {
+    labels.iter().filter_map(|label| field(text, label)).sum()
 }

@@ -60,11 +60,12 @@ fn is_interpreter(program: &str) -> bool {
 /// returns whether there was one. The command may be a script that starts the interpreter.
 #[cfg(target_os = "linux")]
 fn abort_interpreter(root: u32, _program: &str) -> bool {
-    use super::procfs;
+    use super::descendants;
     use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, prlimit};
 
-    let runs_python = |&id: &u32| procfs::program_of(id).is_some_and(|name| is_interpreter(&name));
-    let interpreter = procfs::family(root).into_iter().find(runs_python);
+    let runs_python =
+        |&id: &u32| descendants::program_of(id).is_some_and(|name| is_interpreter(&name));
+    let interpreter = descendants::family(root).into_iter().find(runs_python);
     let Some(pid) = interpreter.and_then(|id| Pid::from_raw(id.cast_signed())) else {
         return false;
     };

@@ -3,8 +3,8 @@
 //! A process has one stderr, even if it plays a whole team. So in a watched dive the host asks one
 //! snorkeler at a time, and reads all of her output before it asks the next.
 
+use super::descendants::PlayerThreads;
 use super::process::Process;
-use super::procfs::PlayerThreads;
 use super::stderr::SharedPrintout;
 use isnork_snorkeler::Printout;
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! Measures how much of each resource the machine has left for players.
 
-use super::procfs::{self, field, read, read_number};
 use super::resource::{Amounts, Resource};
+use crate::host::procfs::{self, field, read, read_number};
 use rustix::process::{getrlimit, getuid};
 use std::io::{ErrorKind, Write};
 use std::path::Path;

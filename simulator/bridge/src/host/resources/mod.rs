@@ -15,8 +15,6 @@ mod ledger;
 #[cfg(target_os = "linux")]
 mod machine;
 #[cfg(target_os = "linux")]
-pub(super) mod procfs;
-#[cfg(target_os = "linux")]
 mod resource;
 #[cfg(target_os = "linux")]
 mod usage;

@@ -1,8 +1,8 @@
 //! Measures how much of each resource a player's processes hold.
 
 use super::Holder;
-use super::procfs::{self, field, read, sum_of_fields};
 use super::resource::{Amounts, Resource};
+use crate::host::procfs::{self, field, read, sum_of_fields};
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;

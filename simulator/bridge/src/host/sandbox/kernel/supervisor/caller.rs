@@ -1,7 +1,7 @@
 //! Reads the arguments that a paused thread keeps in its memory, and looks up paths as that thread
 //! would.
 
-use crate::host::resources::procfs;
+use crate::host::procfs;
 use crate::host::sandbox::kernel::listener::errno;
 use rustix::fs::{Mode, OFlags, Timespec, Timestamps, UTIME_NOW};
 use rustix::io::Errno;

@@ -5,7 +5,7 @@
 
 use super::caller::Caller;
 use crate::host::failure::is_shortage;
-use crate::host::resources::procfs::group_of;
+use crate::host::procfs::group_of;
 use crate::host::sandbox::kernel::listener::Reply;
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;

@@ -1,0 +1,91 @@
+//! Finds the processes and threads that a player's command has started. That takes Linux's `/proc`, so
+//! on other systems nothing is found.
+
+use super::procfs;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The fields that this module needs from the file `stat` of a process or a thread.
+struct Stat {
+    name: String,
+    /// Whether the thread is running, ready to run, or waiting for a disk.
+    is_working: bool,
+    parent: u32,
+}
+
+impl Stat {
+    /// Reads the file `stat` in `folder`, which starts `ID (NAME) STATE PARENT`.
+    fn read(folder: &Path) -> Option<Self> {
+        let text = procfs::read(folder.join("stat"));
+        // The name may itself contain spaces and brackets.
+        let (start, rest) = text.rsplit_once(") ")?;
+        let mut fields = rest.split(' ');
+        Some(Self {
+            name: start.split_once('(')?.1.to_owned(),
+            is_working: matches!(fields.next()?, "R" | "D"),
+            parent: fields.next()?.parse().ok()?,
+        })
+    }
+}
+
+fn folder_of(process: u32) -> PathBuf {
+    format!("/proc/{process}").into()
+}
+
+/// Returns the ids of the process `root` and its descendants, with parents before their children.
+pub(super) fn family(root: u32) -> Vec<u32> {
+    let mut children_and_parents = Vec::new();
+    for id in procfs::processes().map(i32::cast_unsigned) {
+        if let Some(stat) = Stat::read(&folder_of(id)) {
+            children_and_parents.push((id, stat.parent));
+        }
+    }
+
+    let mut family = vec![root];
+    let mut next = 0;
+    while let Some(&member) = family.get(next) {
+        let children = children_and_parents.extract_if(.., |(_, parent)| *parent == member);
+        family.extend(children.map(|(child, _)| child));
+        next += 1;
+    }
+    family
+}
+
+/// Returns the first word of a process's command line.
+#[cfg(target_os = "linux")]
+pub(super) fn program_of(process: u32) -> Option<String> {
+    let words = procfs::read(folder_of(process).join("cmdline"));
+    let (first, _) = words.split_once('\0')?;
+    Some(first.to_owned())
+}
+
+/// The threads that run a player's own code.
+#[derive(Debug, Default)]
+pub(super) struct PlayerThreads {
+    folders: Vec<PathBuf>,
+}
+
+impl PlayerThreads {
+    /// Finds the threads of the process `root` and its descendants. Only those that have the name of
+    /// their process count, because a runtime such as the JVM renames its compilers and collectors.
+    pub(super) fn of(root: u32) -> Self {
+        let mut folders = Vec::new();
+        for process in family(root).into_iter().map(folder_of) {
+            let name = Stat::read(&process).map(|stat| stat.name);
+            let threads = fs::read_dir(process.join("task"));
+            for thread in threads.into_iter().flatten().flatten() {
+                if Stat::read(&thread.path()).map(|stat| stat.name) == name {
+                    folders.push(thread.path());
+                }
+            }
+        }
+        Self { folders }
+    }
+
+    /// Returns whether any of the threads is working, as opposed to waiting for input.
+    pub(super) fn are_working(&self) -> bool {
+        self.folders
+            .iter()
+            .any(|folder| Stat::read(folder).is_some_and(|stat| stat.is_working))
+    }
+}
