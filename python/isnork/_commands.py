@@ -106,7 +106,8 @@ def check(**keywords: Unpack[TournamentKeywords]) -> Table:
     The keywords are those of `tournament`.
 
     Returns:
-        A table with each entry's `label`, `file` and list of `problems`.
+        A table with each entry's `label`, `file` and list of `problems`. Its `score`,
+        `share`, `seconds_per_dive` and `longest_seconds` are None if it did not start.
 
     Raises:
         InputError: A keyword, or a file that it names, is wrong.
