@@ -144,11 +144,6 @@ impl History {
         }
     }
 
-    /// Returns the number of dives in all trials, including the inherited ones.
-    pub(crate) fn dives(&self) -> usize {
-        self.rows.iter().map(|row| row.results.len()).sum()
-    }
-
     /// Returns the trials, oldest first.
     pub fn trials(&self) -> impl ExactSizeIterator<Item = PastTrial<'_>> + DoubleEndedIterator {
         self.rows.iter().map(|row| PastTrial {

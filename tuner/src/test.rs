@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use isnork_parameters::Values;
 use isnork_tournament::{
-    Background, Horizon, Look, LossTally, Luck, Pair, PairedTest, Side, Tally,
+    Background, Horizon, Look, LossTally, Luck, Pair, PairedTest, Side, Tally, rough_count,
 };
 
 use crate::disasters::Disasters;
@@ -233,11 +233,5 @@ fn dives_to_settle(gain: Estimate, missed: f64, trials: u64) -> Option<u64> {
     // the gain divided by `CONFIDENCE + POWER`. Each trial has two dives.
     let standard_error = (gain.high - gain.low) / (2.0 * CONFIDENCE);
     let ratio = (CONFIDENCE + POWER) * standard_error / (gain.mean - missed);
-    let dives = 2.0 * trials as f64 * (ratio * ratio).max(1.0);
-    let rounded: f64 = format!("{dives:.1e}").parse().ok()?;
-    if rounded.is_finite() {
-        Some(rounded as u64)
-    } else {
-        None
-    }
+    rough_count(2.0 * trials as f64 * (ratio * ratio).max(1.0))
 }

@@ -8,7 +8,7 @@ use crate::scoreboard::{Scoreboard, link_replays, write_losses};
 use crate::seeds::Schedule;
 use crate::{
     Description, Dive, Error, Estimate, Horizon, LossChange, LossTally, Outcome, Pair, PairedTest,
-    Side, Standings, Trial, migration,
+    Side, Standings, Trial, migration, rough_count,
 };
 
 /// The least number of trials that a comparison plays before its first *look*. A look is a pause at
@@ -304,12 +304,7 @@ fn dives_needed(gain: Estimate, margin: f64, dives: u64) -> Option<u64> {
     // An interval shrinks with the square root of the dives, and the next look adds a quarter.
     let ratio = (gain.high - gain.low) / 2.0 / wanted_half_width;
     let more = dives as f64 * (ratio * ratio - 1.0).max(0.25);
-    let rounded: f64 = format!("{more:.1e}").parse().ok()?;
-    if rounded.is_finite() {
-        Some(rounded.ceil() as u64)
-    } else {
-        None
-    }
+    rough_count(more)
 }
 
 /// Returns the mean of the scenarios' median times, over the scenarios that have any.

@@ -68,5 +68,5 @@ pub use paired_test::{Background, Horizon, Look, Luck, Pair, PairedTest, Side};
 pub use rankings::{Decider, Duel, Part, Place, Scope};
 pub use seeds::Secret;
 pub use standings::{Standing, Standings};
-pub use statistics::{Estimate, Tally};
+pub use statistics::{Estimate, Tally, rough_count};
 pub use tournament::Tournament;

@@ -17,7 +17,8 @@ use crate::{Proposal, Tuning};
 const VARIATIONS: usize = 5;
 /// The probability that a variation of a tuned parameter puts it back to its start value.
 const PUT_BACK: f64 = 0.4;
-/// The most blocks of checks. Any further dives repeat those blocks on more seeds.
+/// The number of blocks that the checks are planned for. Any further dives repeat those blocks on more
+/// seeds.
 const MOST_BLOCKS: u64 = 50;
 
 /// A searched parameter, and the values that a variation may give it.
@@ -52,13 +53,17 @@ pub(super) fn checks(model: &mut Model, tuning: &Tuning, dives: u64) -> Vec<Prop
     let seeds_per_block = trials.div_ceil(MOST_BLOCKS).max(1);
 
     let mut batch: Vec<Proposal> = Vec::new();
-    for _ in 0..trials / seeds_per_block {
+    // A block has fewer dives if some of its variations are left out, which leaves room for more.
+    let mut dives_left = dives;
+    while dives_left >= seeds_per_block * (VARIATIONS as u64 + 1) {
         let assignments: Vec<_> = (1..VARIATIONS)
             .filter_map(|_| random_assignment(&parameters, &tuning.best, &mut generator))
             .collect();
         let stratum = model.next_stratum();
         let best = tuning.best.resolve(&model.strata[stratum].features);
         let candidates = with_variations(best, &assignments);
+
+        dives_left -= seeds_per_block * candidates.len() as u64;
 
         // The model averages successive trials into one block if they share the same `Arc`.
         let candidates: Arc<[Values]> = match batch.last() {

@@ -10,7 +10,7 @@ use crate::cube::Point;
 
 /// The fraction of the predicted gain that simplifying may give up. The loss is also limited to one
 /// standard deviation of that gain.
-const ALLOWANCE: f64 = 0.015;
+const ALLOWANCE: f64 = 0.03;
 /// The fraction of the allowance that rounding may lose. It is divided evenly among the axes.
 const ROUNDING_FRACTION: f64 = 0.2;
 

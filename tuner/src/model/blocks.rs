@@ -15,8 +15,9 @@ const LOSS_KNEE: f64 = 2.0;
 const GAIN_KNEE: f64 = 3.0;
 /// A compressed result is at most this many times its knee.
 const LIMIT: f64 = 3.0;
-/// At most this many standard deviations of a bad trial are put down to the luck of its seed.
-const WORST_LUCK: f64 = 3.0;
+/// A disaster lies this many standard deviations below its stratum's centre. Compression treats all
+/// losses from about there on alike.
+const DISASTER: f64 = LIMIT * LOSS_KNEE;
 /// The largest size of a standardised result, which holds even with raw tails.
 const LARGEST_SCORE: f64 = 1e3;
 /// The largest size of a seed's standardised luck.
@@ -62,7 +63,7 @@ fn block(history: &History, trials: &[&Shares], scale: Scale, tails: Tails) -> B
         // The seed's luck is taken out before outliers are judged, and added back afterwards. Its
         // estimate is the trial's deviation, times the fraction of the variance that luck explains.
         let correlation = luck / libm::hypot(luck, noise);
-        let deviation = (trial.median.unwrap_or(centre) - centre).max(-WORST_LUCK * luck);
+        let deviation = trial.median.unwrap_or(centre) - centre;
         let seed_luck = correlation * correlation * deviation;
         let score = |result: f64| {
             ((result - centre - seed_luck) / size).clamp(-LARGEST_SCORE, LARGEST_SCORE)
@@ -107,12 +108,7 @@ fn compressed(size: f64, knee: f64) -> f64 {
     (size - beyond + libm::log1p(beyond)).min(LIMIT * knee)
 }
 
-/// Returns how far from its stratum's centre a result must lie to count as extreme.
-fn extreme_deviation(scale: Scale) -> f64 {
-    LIMIT * LOSS_KNEE * libm::hypot(scale.noise, scale.luck)
-}
-
-/// Returns the candidates that had an extreme loss on some of their seeds, but on no more than half.
+/// Returns the candidates that had a disaster on some of their seeds, but on no more than half.
 /// Those losses were bad luck, which can strike the nearby values too.
 pub(super) fn unlucky_points(history: &History, trials: &[Shares], scales: &[Scale]) -> Vec<Point> {
     let mut points = Vec::new();
@@ -120,7 +116,7 @@ pub(super) fn unlucky_points(history: &History, trials: &[Shares], scales: &[Sca
         for (index, candidate) in same_lineup[0].row.lineup.iter().enumerate() {
             let is_disaster = |trial: &&Shares| {
                 let scale = scales[trial.stratum];
-                let fence = scale.centre - extreme_deviation(scale);
+                let fence = scale.centre - DISASTER * libm::hypot(scale.noise, scale.luck);
                 trial.results[index].is_some_and(|result| result < fence)
             };
             let disasters = same_lineup.iter().filter(is_disaster).count();
@@ -130,19 +126,4 @@ pub(super) fn unlucky_points(history: &History, trials: &[Shares], scales: &[Sca
         }
     }
     points
-}
-
-/// Returns whether results far below the usual ones are over twice as common as results far above
-/// them. Noise that is merely large gives both, and compressing it hides nothing.
-pub(super) fn has_disasters(trials: &[Shares], scales: &[Scale]) -> bool {
-    let (mut far_below, mut far_above) = (0, 0);
-    for trial in trials {
-        let scale = scales[trial.stratum];
-        let far = extreme_deviation(scale);
-        for result in trial.results.iter().flatten() {
-            far_below += usize::from(*result < scale.centre - far);
-            far_above += usize::from(*result > scale.centre + far);
-        }
-    }
-    far_below > 2 * far_above
 }

@@ -18,7 +18,7 @@ use super::observations::{Block, LEAST_NOISE};
 
 /// The approximate number of observations in a chunk. The likelihood treats the chunks as
 /// independent (a composite likelihood), so its cost is linear in the number of observations.
-const CHUNK: usize = 200;
+const CHUNK: usize = 150;
 
 /// A log-normal prior distribution.
 #[derive(Clone, Copy)]
@@ -71,7 +71,7 @@ const PRIORS: Variances<Prior> = Variances {
 /// be smoother or rougher than expected.
 const COMMON_VARIANCE: f64 = 1.0;
 /// The prior variance of each log relevance around that common term.
-const AXIS_VARIANCE: f64 = 1.5;
+const AXIS_VARIANCE: f64 = 3.0;
 /// The largest size of a logarithm, which keeps a wild step of the optimiser from overflowing.
 const LOG_LIMIT: f64 = 14.0;
 /// The number of past steps from which L-BFGS estimates the curvature.

@@ -4,7 +4,7 @@
 //! the centre and the noise of each stratum, and [`super::blocks`] standardises the shares,
 //! averages them over seeds and compresses outliers.
 
-use super::blocks::{blocks, has_disasters, unlucky_points};
+use super::blocks::{blocks, unlucky_points};
 use super::scales::{Scale, scales};
 use super::shares::{HEADROOM, shares};
 use super::strata::Stratum;
@@ -75,9 +75,7 @@ pub struct Observations {
     /// The change in the suite's share that a change of 1 in the weighted sum of the values stands
     /// for.
     pub unit: f64,
-    /// Whether the later half of the trials has extreme outliers that are mostly losses.
-    pub(crate) has_disasters: bool,
-    /// The candidates that bad luck has given an extreme loss.
+    /// The candidates that bad luck has given a disaster, which is an extreme loss.
     pub(crate) unlucky_points: Vec<Point>,
 }
 
@@ -89,8 +87,7 @@ impl Observations {
     pub(crate) fn new(history: &History, strata: &[Stratum], sign: f64, tails: Tails) -> Self {
         let (borrowed_rows, own_rows) = history.rows.split_at(history.borrowed);
         let borrowed = shares(borrowed_rows, strata, sign);
-        let luck = history.luck();
-        let borrowed_scales = scales(&borrowed, strata.len(), tails, luck);
+        let borrowed_scales = scales(&borrowed, strata.len(), tails);
         let mut all_blocks = blocks(history, &borrowed, &borrowed_scales, tails, MOST_BORROWED);
         for block in &mut all_blocks {
             block.is_borrowed = true;
@@ -100,7 +97,7 @@ impl Observations {
         let scales = if trials.is_empty() {
             borrowed_scales
         } else {
-            scales(&trials, strata.len(), tails, luck)
+            scales(&trials, strata.len(), tails)
         };
         all_blocks.extend(blocks(history, &trials, &scales, tails, MOST_OBSERVATIONS));
 
@@ -116,7 +113,6 @@ impl Observations {
         let noises = scales.iter().map(Scale::relative_variance).collect();
 
         Self {
-            has_disasters: has_disasters(&trials[trials.len() / 2..], &scales),
             unlucky_points: unlucky_points(history, &trials, &scales),
             blocks: all_blocks,
             weights: weights.iter().map(|weight| weight / unit).collect(),

@@ -1,7 +1,5 @@
 //! Measures the typical result and the noise of each stratum, in ways that outliers hardly affect.
 
-use isnork_tournament::Luck;
-
 use super::observations::Tails;
 use super::shares::{HEADROOM, Shares};
 
@@ -21,10 +19,6 @@ const SIZE_FLOOR_QUANTILE: f64 = 0.75;
 /// The floor on sizes applies in full from this many trials on. A shorter run cannot afford to look
 /// for effects in quiet strata.
 const SIZE_FLOOR_TRIALS: f64 = 150.0;
-/// A stratum's size is also at least this part of its luck. Once the candidates are nearly equal,
-/// their differences make the noise look tiny. In that unit, every earlier effect would be compressed
-/// to less than a seed's luck, and the model would forget which values were bad.
-const SIZE_PER_LUCK: f64 = 0.4;
 
 /// The location and the spread of one stratum's [`Shares`].
 #[derive(Clone, Copy)]
@@ -57,7 +51,7 @@ struct Measurement {
 }
 
 /// Returns the scale of each stratum. `strata` is the number of strata.
-pub(super) fn scales(trials: &[Shares], strata: usize, tails: Tails, luck: Luck) -> Vec<Scale> {
+pub(super) fn scales(trials: &[Shares], strata: usize, tails: Tails) -> Vec<Scale> {
     let measured: Vec<_> = (0..strata)
         .map(|stratum| measure(trials, stratum, tails))
         .collect();
@@ -65,13 +59,6 @@ pub(super) fn scales(trials: &[Shares], strata: usize, tails: Tails, luck: Luck)
     let pooled = median(noises()).unwrap_or(1.0 / HEADROOM);
     let floor_strength = (trials.len() as f64 / SIZE_FLOOR_TRIALS).min(1.0);
     let size_floor = quantile(noises(), SIZE_FLOOR_QUANTILE).unwrap_or(0.0) * floor_strength;
-
-    // If the seed has no effect, what was measured as luck is only the candidates' differences.
-    let size_per_luck = if luck == Luck::Absent {
-        0.0
-    } else {
-        SIZE_PER_LUCK
-    };
 
     let scale = |stratum: &Measurement| {
         let shrinkage = POOLING / (POOLING + stratum.trials);
@@ -84,7 +71,7 @@ pub(super) fn scales(trials: &[Shares], strata: usize, tails: Tails, luck: Luck)
             centre: stratum.centre,
             noise,
             luck: stratum.luck,
-            size: noise.max(size_floor).max(size_per_luck * stratum.luck),
+            size: noise.max(size_floor),
         }
     };
     measured.iter().map(scale).collect()

@@ -18,8 +18,8 @@ pub trait Surrogate: Send + Sync {
     /// standardised afresh for every call, so the values of an old block can change.
     ///
     /// The first call comes before any dive and has **no blocks**, though it has a weight and a
-    /// noise for every stratum. The model must then predict from its prior. Later calls follow each
-    /// batch, and one more may come at the end of the search.
+    /// noise for every stratum. The model must then predict from its prior. A later call follows each
+    /// batch.
     fn fit(&mut self, observations: &Observations);
 
     /// Returns a function from a point to the posterior mean of that point in `strata`.
@@ -39,6 +39,13 @@ pub trait Surrogate: Send + Sync {
     /// covariance is the model's uncertainty, and leaves out the noise of a dive. There may be
     /// several hundred sites, and a site may be repeated.
     fn predict(&self, sites: &[Site]) -> Posterior;
+
+    /// Returns, for each coordinate of a point, the distance over which the objective changes. Only
+    /// the ratios matter: the search takes longer steps along a coordinate with a longer scale. The
+    /// default is `None`, which treats all coordinates alike.
+    fn length_scales(&self) -> Option<Vec<f64>> {
+        None
+    }
 }
 
 /// A function from a point to the posterior mean at that point.

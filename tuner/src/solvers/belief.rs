@@ -84,19 +84,4 @@ impl Belief {
             self.model.values(whole)
         }
     }
-
-    /// Returns the values of the best points that have been played.
-    pub fn best_played(&self) -> Values {
-        let played = |leaf: &Leaf| Leaf {
-            point: self
-                .model
-                .elite(&leaf.strata)
-                .first()
-                .unwrap_or(&leaf.point)
-                .clone(),
-            ..leaf.clone()
-        };
-        let policy: Vec<Leaf> = self.policy.iter().map(played).collect();
-        self.model.values(&policy)
-    }
 }

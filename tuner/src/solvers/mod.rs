@@ -17,6 +17,7 @@ mod pool;
 mod population;
 mod stock;
 mod strata;
+mod trust_region;
 
 use std::fmt;
 use std::str::FromStr;

@@ -17,7 +17,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::belief::Belief;
 use super::noiseless::noiseless_best;
-use super::pool::{Neighbourhood, Reach, is_in_trust_region};
+use super::pool::{Neighbourhood, pool};
+use super::trust_region::TrustRegion;
 use crate::cube::Point;
 use crate::model::{Acquisition, Leaf, Model, Site, Surrogate, Tails, Thompson};
 use crate::{AskAndTell, Context, Error, Proposal, Solver};
@@ -31,21 +32,19 @@ const SMALLEST_BATCH: usize = 16;
 /// The most candidates in a batch. A larger batch plays each block on several seeds, which keeps
 /// the number of observations small.
 const MOST_CANDIDATES: usize = 64;
-/// The smallest number of points in a pool. The leaves of a policy share this number.
-const POOL: usize = 150;
+/// The smallest number of points that are drawn for all the pools of a batch together.
+const POOL: usize = 300;
 /// The smallest number of points that are drawn for each candidate to be chosen.
-const POOL_PER_PICK: usize = 6;
+const POOL_PER_PICK: usize = 4;
 /// The search looks everywhere for this many dives, before it uses a trust region.
 const INITIAL_DIVES: u64 = 60;
-/// The fit to raw results overrules the usual fit if, in the raw fit, its optimum beats the other by
-/// this many standard deviations.
+/// Near disasters, the fit to raw results guides the search if, in that fit, its optimum beats the
+/// usual fit's by this many standard deviations.
 const RAW_EVIDENCE: f64 = 0.7;
-/// Without disasters, the raw fit needs this many standard deviations instead. Compression makes all
-/// bad values look alike, so the compressed fit now and then has its optimum among them.
+/// Otherwise the raw fit adds a finalist only if it beats the answer by this many standard deviations.
+/// Compression makes all bad values look alike, so the usual fit now and then has its optimum among
+/// them.
 const GROSS_ERROR_EVIDENCE: f64 = 4.0;
-/// The number of search dives from which the run can afford to race the best played point as a
-/// fallback.
-const RACE_AFFORDED: usize = 2000;
 
 /// The state of a Bayesian optimisation.
 pub(crate) struct ModelSearch {
@@ -123,8 +122,9 @@ impl ModelSearch {
     fn is_incumbent_unlucky(&self) -> bool {
         let Belief { model, policy, .. } = &self.compressed;
         policy.iter().any(|leaf| {
-            let is_near = |point: &Point| is_in_trust_region(&model.cube, &leaf.point, point);
-            model.observations.unlucky_points.iter().any(is_near)
+            let region = TrustRegion::new(model, &leaf.point);
+            let mut unlucky_points = model.observations.unlucky_points.iter();
+            unlucky_points.any(|point| region.contains(point))
         })
     }
 
@@ -142,40 +142,71 @@ impl ModelSearch {
         }
     }
 
-    /// Returns points for this many `blocks` in `leaf`, which the acquisition rule chooses from a
-    /// random pool.
-    fn choose_points(
-        &self,
-        leaf: &Leaf,
-        reach: Reach,
-        blocks: usize,
-        generator: &mut ChaCha8Rng,
-    ) -> Result<Vec<Point>, Error> {
-        if blocks == 0 {
-            return Ok(Vec::new());
-        }
-        let (guide, strata) = (self.guide(), &leaf.strata);
-        let count = blocks * BLOCK;
+    /// Returns the good points, besides the incumbent, around which a global pool for `leaf` is drawn.
+    fn anchors(&self, leaf: &Leaf) -> Vec<Point> {
+        let guide = self.guide();
         let mut anchors = if self.noiseless_best.is_empty() {
-            guide.model.elite(strata)
+            guide.model.elite(&leaf.strata)
         } else {
             self.noiseless_best.clone()
         };
-        for &stratum in strata {
+        for &stratum in &leaf.strata {
             anchors.extend(guide.stratum_optima.get(stratum).cloned());
         }
         anchors.push(leaf.point.clone());
+        anchors
+    }
 
-        let neighbourhood = Neighbourhood {
-            cube: &guide.model.cube,
-            incumbent: &leaf.point,
-            anchors: &anchors,
+    /// Returns the points for this many `blocks` in `leaf`. The acquisition rule chooses them from
+    /// random pools, which have `pool_per_pick` points for each.
+    fn choose_points(
+        &self,
+        context: &Context,
+        leaf: &Leaf,
+        blocks: usize,
+        pool_per_pick: usize,
+        generator: &mut ChaCha8Rng,
+    ) -> Result<Vec<Point>, Error> {
+        // Half of the blocks stay in the trust region. Otherwise the many uncertain points far away
+        // would take so many dives that noise keeps the best values blurred.
+        let is_noisy = self.noiseless_best.is_empty();
+        let local_count = if is_noisy && context.dives_used() >= INITIAL_DIVES {
+            blocks / 2 * BLOCK
+        } else {
+            0
         };
-        let size = (POOL / guide.policy.len()).max(POOL_PER_PICK * count);
-        let pool = neighbourhood.pool(reach, size, generator);
+        let global_count = blocks * BLOCK - local_count;
 
+        let model = &self.guide().model;
+        let region = TrustRegion::new(model, &leaf.point);
+        let local_pool = pool(pool_per_pick * local_count, || region.draw(generator));
+        let neighbourhood = Neighbourhood {
+            cube: &model.cube,
+            incumbent: &leaf.point,
+            anchors: &self.anchors(leaf),
+        };
+        let global_pool = pool(pool_per_pick * global_count, || {
+            neighbourhood.draw(generator)
+        });
+
+        let mut points = self.pick(&local_pool, local_count, &leaf.strata, generator)?;
+        points.extend(self.pick(&global_pool, global_count, &leaf.strata, generator)?);
+        Ok(points)
+    }
+
+    /// Lets the acquisition rule pick `count` points from `pool`, to be played in `strata`.
+    fn pick(
+        &self,
+        pool: &[Point],
+        count: usize,
+        strata: &[usize],
+        generator: &mut ChaCha8Rng,
+    ) -> Result<Vec<Point>, Error> {
+        if count == 0 {
+            return Ok(Vec::new());
+        }
         let sites: Vec<Site> = pool.iter().map(|point| Site { strata, point }).collect();
-        let posterior = guide.model.surrogate.predict(&sites);
+        let posterior = self.guide().model.surrogate.predict(&sites);
         let chosen = self.acquisition.choose(posterior, count, generator);
         if chosen.is_empty() || chosen.iter().any(|&site| site >= pool.len()) {
             return Err(Error::Settings(format!(
@@ -200,6 +231,8 @@ impl ModelSearch {
         let next_stratum = |_| self.compressed.model.next_stratum();
         let block_strata: Vec<usize> = (0..blocks).map(next_stratum).collect();
 
+        let pool_per_pick = (POOL / (blocks * BLOCK)).max(POOL_PER_PICK);
+
         let mut batch = Vec::new();
         let mut generator = self.generator.clone();
         for leaf in self.guide().policy.clone() {
@@ -208,23 +241,9 @@ impl ModelSearch {
                 .copied()
                 .filter(|stratum| leaf.strata.contains(stratum))
                 .collect();
-
-            // Half of the blocks stay in the trust region. Without them, the many uncertain points
-            // far away would take so many dives that the best values stay blurred.
-            let local_blocks = if context.dives_used() < INITIAL_DIVES {
-                0
-            } else {
-                own_strata.len() / 2
-            };
-            let global_blocks = own_strata.len() - local_blocks;
+            let blocks = own_strata.len();
             let mut points =
-                self.choose_points(&leaf, Reach::TrustRegion, local_blocks, &mut generator)?;
-            points.extend(self.choose_points(
-                &leaf,
-                Reach::Anywhere,
-                global_blocks,
-                &mut generator,
-            )?);
+                self.choose_points(context, &leaf, blocks, pool_per_pick, &mut generator)?;
 
             // The incumbent plays in the first block. In the first batch it is the start, and it
             // also plays in the second block, which shows whether the objective depends on its
@@ -297,19 +316,10 @@ impl AskAndTell for ModelSearch {
         }
 
         let mut finalists = vec![answer];
-        let has_disasters = self.compressed.model.observations.has_disasters;
-        if has_disasters && context.history.dives() >= RACE_AFFORDED {
-            finalists.push(self.compressed.best_played());
-        }
-        let evidence = if has_disasters {
-            RAW_EVIDENCE
-        } else {
-            GROSS_ERROR_EVIDENCE
-        };
         // The answer is judged as it will be played, since simplifying it may have been the error.
         self.update_raw(context);
         let answer = self.raw.model.policy(&finalists[0]);
-        if self.raw.prefers_own_to(&answer, evidence) {
+        if self.raw.prefers_own_to(&answer, GROSS_ERROR_EVIDENCE) {
             finalists.insert(0, self.raw.final_values());
         }
         finalists

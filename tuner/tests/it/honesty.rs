@@ -257,7 +257,7 @@ fn a_gain_is_kept_when_both_sides_fail_now_and_then() {
 
 #[test]
 fn a_likely_gain_is_kept_and_says_what_would_settle_it() {
-    let objective = noisy(1.0, bowl);
+    let objective = noisy(1.5, bowl);
     let mut probable = 0;
     for seed in 0..20 {
         let tuning = tuner(&objective, &reals(2), 300).seed(seed).run().unwrap();

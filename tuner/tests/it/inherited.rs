@@ -8,6 +8,16 @@ use super::*;
 fn another_runs_dives_are_free_and_outlive_its_folder() {
     let first = tempfile::tempdir().unwrap();
     let second = tempfile::tempdir().unwrap();
+    // The optimum of the usual `bowl` lies in line with the start and the centre, where even a few
+    // dives find it.
+    let bowl = |values: &Values| {
+        let optimum = [0.9, 0.3, 0.7, 0.1, 0.8, 0.5];
+        let squares = values
+            .iter()
+            .zip(optimum)
+            .map(|((parameter, value), best)| (parameter.position(value) - best).powi(2));
+        -squares.sum::<f64>()
+    };
     let objective = noisy(0.3, bowl);
     let space = reals(6);
     let run = |folder: &Path, budget| tuner(&objective, &space, budget).options(resuming(folder));

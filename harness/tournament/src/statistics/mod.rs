@@ -75,6 +75,17 @@ fn deserialize_high<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D
     Ok(Option::deserialize(deserializer)?.unwrap_or(f64::INFINITY))
 }
 
+/// Rounds a predicted count, such as the dives that a test still needs, to two significant digits.
+/// Returns `None` if the count is not finite.
+pub fn rough_count(count: f64) -> Option<u64> {
+    let rounded: f64 = format!("{count:.1e}").parse().ok()?;
+    if rounded.is_finite() {
+        Some(rounded.ceil() as u64)
+    } else {
+        None
+    }
+}
+
 impl Estimate {
     /// Returns `mean` with Student's 95% confidence interval.
     ///
