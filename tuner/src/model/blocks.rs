@@ -9,15 +9,14 @@ use super::shares::Shares;
 use crate::cube::Point;
 use crate::history::History;
 
-/// Losses are compressed beyond this many standard deviations of the noise.
-const LOSS_KNEE: f64 = 2.0;
-/// Gains are compressed beyond this many standardised units.
-const GAIN_KNEE: f64 = 3.0;
-/// A compressed result is at most this many times its knee.
+/// Results are compressed beyond this many standard deviations. Gains and losses have the same knee,
+/// or else a very noisy region would seem to be a good one.
+const KNEE: f64 = 2.0;
+/// A compressed result is at most this many times the knee.
 const LIMIT: f64 = 3.0;
 /// A disaster lies this many standard deviations below its stratum's centre. Compression treats all
 /// losses from about there on alike.
-const DISASTER: f64 = LIMIT * LOSS_KNEE;
+const DISASTER: f64 = LIMIT * KNEE;
 /// The largest size of a standardised result, which holds even with raw tails.
 const LARGEST_SCORE: f64 = 1e3;
 /// The largest size of a seed's standardised luck.
@@ -86,8 +85,8 @@ fn block(history: &History, trials: &[&Shares], scale: Scale, tails: Tails) -> B
     let noise = scale.relative_variance().max(LEAST_NOISE).sqrt();
     let value = |mean: f64| match tails {
         Tails::Raw => mean_luck + mean,
-        Tails::Compressed if mean < 0.0 => mean_luck - noise * compressed(-mean / noise, LOSS_KNEE),
-        Tails::Compressed => mean_luck + compressed(mean, GAIN_KNEE),
+        Tails::Compressed if mean < 0.0 => mean_luck - noise * compressed(-mean / noise),
+        Tails::Compressed => mean_luck + compressed(mean),
     };
     Block {
         points: lineup
@@ -101,11 +100,11 @@ fn block(history: &History, trials: &[&Shares], scale: Scale, tails: Tails) -> B
     }
 }
 
-/// Returns `size` unchanged up to `knee`. Beyond the knee the result grows logarithmically, up to
+/// Returns `size` unchanged up to the [`KNEE`]. Beyond the knee the result grows logarithmically, up to
 /// [`LIMIT`] times the knee.
-fn compressed(size: f64, knee: f64) -> f64 {
-    let beyond = (size - knee).max(0.0);
-    (size - beyond + libm::log1p(beyond)).min(LIMIT * knee)
+fn compressed(size: f64) -> f64 {
+    let beyond = (size - KNEE).max(0.0);
+    (size - beyond + libm::log1p(beyond)).min(LIMIT * KNEE)
 }
 
 /// Returns the candidates that had a disaster on some of their seeds, but on no more than half.

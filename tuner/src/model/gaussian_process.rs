@@ -127,15 +127,6 @@ impl Surrogate for GaussianProcess {
         self.solved = self.factor.solve(self.design.residuals.clone());
     }
 
-    fn length_scales(&self) -> Option<Vec<f64>> {
-        let relevances = self.hyper.relevances.iter();
-        Some(
-            relevances
-                .map(|relevance| relevance.sqrt().recip())
-                .collect(),
-        )
-    }
-
     fn mean(&self, strata: &[usize]) -> Box<Mean<'_>> {
         let mix = self.mix(strata);
         let total_weight: f64 = mix.iter().sum();

@@ -71,7 +71,7 @@ const PRIORS: Variances<Prior> = Variances {
 /// be smoother or rougher than expected.
 const COMMON_VARIANCE: f64 = 1.0;
 /// The prior variance of each log relevance around that common term.
-const AXIS_VARIANCE: f64 = 3.0;
+const AXIS_VARIANCE: f64 = 1.5;
 /// The largest size of a logarithm, which keeps a wild step of the optimiser from overflowing.
 const LOG_LIMIT: f64 = 14.0;
 /// The number of past steps from which L-BFGS estimates the curvature.

@@ -39,13 +39,6 @@ pub trait Surrogate: Send + Sync {
     /// covariance is the model's uncertainty, and leaves out the noise of a dive. There may be
     /// several hundred sites, and a site may be repeated.
     fn predict(&self, sites: &[Site]) -> Posterior;
-
-    /// Returns, for each coordinate of a point, the distance over which the objective changes. Only
-    /// the ratios matter: the search takes longer steps along a coordinate with a longer scale. The
-    /// default is `None`, which treats all coordinates alike.
-    fn length_scales(&self) -> Option<Vec<f64>> {
-        None
-    }
 }
 
 /// A function from a point to the posterior mean at that point.

@@ -37,7 +37,7 @@ const POOL: usize = 300;
 /// The smallest number of points that are drawn for each candidate to be chosen.
 const POOL_PER_PICK: usize = 4;
 /// The search looks everywhere for this many dives, before it uses a trust region.
-const INITIAL_DIVES: u64 = 60;
+const INITIAL_DIVES: u64 = 200;
 /// Near disasters, the fit to raw results guides the search if, in that fit, its optimum beats the
 /// usual fit's by this many standard deviations.
 const RAW_EVIDENCE: f64 = 0.7;
@@ -122,7 +122,7 @@ impl ModelSearch {
     fn is_incumbent_unlucky(&self) -> bool {
         let Belief { model, policy, .. } = &self.compressed;
         policy.iter().any(|leaf| {
-            let region = TrustRegion::new(model, &leaf.point);
+            let region = TrustRegion::new(&model.cube, &leaf.point);
             let mut unlucky_points = model.observations.unlucky_points.iter();
             unlucky_points.any(|point| region.contains(point))
         })
@@ -178,7 +178,7 @@ impl ModelSearch {
         let global_count = blocks * BLOCK - local_count;
 
         let model = &self.guide().model;
-        let region = TrustRegion::new(model, &leaf.point);
+        let region = TrustRegion::new(&model.cube, &leaf.point);
         let local_pool = pool(pool_per_pick * local_count, || region.draw(generator));
         let neighbourhood = Neighbourhood {
             cube: &model.cube,

@@ -17,8 +17,11 @@ use crate::normals::normals;
 /// The fraction of a global pool's points that are uniformly distributed.
 const UNIFORM: f64 = 0.25;
 /// The fraction of the points that step along the difference of two anchors, as in differential
-/// evolution. Such steps follow a ridge. All other points take a Gaussian step.
+/// evolution. Such steps follow a ridge.
 const DIFFERENTIAL: f64 = 0.15;
+/// The fraction of the points that move anywhere along one axis. Such steps show which parameters have
+/// no effect, so that those can stay at their start values. All other points take a Gaussian step.
+const ONE_AXIS: f64 = 0.2;
 /// The probability that a step starts from the incumbent rather than from a random anchor.
 const FROM_INCUMBENT: f64 = 0.6;
 /// The smallest standard deviation of a Gaussian step, as a fraction of an axis's range.
@@ -42,7 +45,7 @@ pub(super) struct Neighbourhood<'a> {
 }
 
 impl Neighbourhood<'_> {
-    /// Draws one point: uniformly, by a differential step or by a Gaussian step.
+    /// Draws one point: uniformly, or by a differential step, a step along one axis or a Gaussian step.
     pub fn draw(&self, generator: &mut ChaCha8Rng) -> Point {
         let mut random_anchor = || self.anchors.choose(generator).unwrap_or(self.incumbent);
         let anchor = random_anchor();
@@ -63,6 +66,9 @@ impl Neighbourhood<'_> {
             for (place, (head, tail)) in point.iter_mut().zip(head.iter().zip(tail)) {
                 *place += size * (head - tail);
             }
+        } else if kind > 1.0 - ONE_AXIS {
+            let axis = generator.random_range(0..point.len());
+            point[axis] = generator.random();
         } else {
             // The standard deviation is log-uniform between its limits.
             let deviation = LARGEST_STEP * libm::pow(SMALLEST_STEP / LARGEST_STEP, size);
