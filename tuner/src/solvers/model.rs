@@ -167,24 +167,30 @@ impl ModelSearch {
         pool_per_pick: usize,
         generator: &mut ChaCha8Rng,
     ) -> Result<Vec<Point>, Error> {
-        // Half of the blocks stay in the trust region. Otherwise the many uncertain points far away
-        // would take so many dives that noise keeps the best values blurred.
-        let is_noisy = self.noiseless_best.is_empty();
-        let local_count = if is_noisy && context.dives_used() >= INITIAL_DIVES {
+        // Half of the blocks stay near the incumbent. Otherwise the many uncertain points far away
+        // would take so many dives that the best values stay blurred.
+        let local_count = if context.dives_used() >= INITIAL_DIVES {
             blocks / 2 * BLOCK
         } else {
             0
         };
         let global_count = blocks * BLOCK - local_count;
 
-        let model = &self.guide().model;
-        let region = TrustRegion::new(&model.cube, &leaf.point);
-        let local_pool = pool(pool_per_pick * local_count, || region.draw(generator));
+        let cube = &context.history.cube;
+        let region = TrustRegion::new(cube, &leaf.point);
         let neighbourhood = Neighbourhood {
-            cube: &model.cube,
+            cube,
             incumbent: &leaf.point,
             anchors: &self.anchors(leaf),
         };
+        // Without noise, far finer steps than the trust region's can be told apart.
+        let local_pool = pool(pool_per_pick * local_count, || {
+            if self.noiseless_best.is_empty() {
+                region.draw(generator)
+            } else {
+                neighbourhood.draw_fine_step(generator)
+            }
+        });
         let global_pool = pool(pool_per_pick * global_count, || {
             neighbourhood.draw(generator)
         });

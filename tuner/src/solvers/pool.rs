@@ -47,10 +47,7 @@ pub(super) struct Neighbourhood<'a> {
 impl Neighbourhood<'_> {
     /// Draws one point: uniformly, or by a differential step, a step along one axis or a Gaussian step.
     pub fn draw(&self, generator: &mut ChaCha8Rng) -> Point {
-        let mut random_anchor = || self.anchors.choose(generator).unwrap_or(self.incumbent);
-        let anchor = random_anchor();
-        let head = random_anchor();
-        let tail = random_anchor();
+        let [anchor, head, tail] = self.random_anchors(generator);
         let origin = if generator.random_bool(FROM_INCUMBENT) {
             self.incumbent
         } else {
@@ -63,9 +60,7 @@ impl Neighbourhood<'_> {
         if kind < UNIFORM {
             point.fill_with(|| generator.random());
         } else if kind < UNIFORM + DIFFERENTIAL && head != tail {
-            for (place, (head, tail)) in point.iter_mut().zip(head.iter().zip(tail)) {
-                *place += size * (head - tail);
-            }
+            differential_step(&mut point, head, tail, size);
         } else if kind > 1.0 - ONE_AXIS {
             let axis = generator.random_range(0..point.len());
             point[axis] = generator.random();
@@ -75,6 +70,19 @@ impl Neighbourhood<'_> {
             self.gaussian_step(&mut point, deviation, generator);
         }
         self.cube.snapped(point)
+    }
+
+    /// Draws a differential step from one of the anchors. These steps shrink as the anchors converge.
+    pub fn draw_fine_step(&self, generator: &mut ChaCha8Rng) -> Point {
+        let [origin, head, tail] = self.random_anchors(generator);
+        let mut point = origin.clone();
+        differential_step(&mut point, head, tail, generator.random());
+        self.cube.snapped(point)
+    }
+
+    /// Returns three anchors at random, which need not differ.
+    fn random_anchors(&self, generator: &mut ChaCha8Rng) -> [&Point; 3] {
+        std::array::from_fn(|_| self.anchors.choose(generator).unwrap_or(self.incumbent))
     }
 
     /// Adds normal noise with the standard deviation `deviation` to `point`. A categorical axis gets a
@@ -90,5 +98,12 @@ impl Neighbourhood<'_> {
                 *place = generator.random();
             }
         }
+    }
+}
+
+/// Moves `point` by `size` times the difference between `head` and `tail`.
+fn differential_step(point: &mut Point, head: &Point, tail: &Point, size: f64) {
+    for (place, (head, tail)) in point.iter_mut().zip(head.iter().zip(tail)) {
+        *place += size * (head - tail);
     }
 }

@@ -8,24 +8,17 @@ use super::*;
 fn another_runs_dives_are_free_and_outlive_its_folder() {
     let first = tempfile::tempdir().unwrap();
     let second = tempfile::tempdir().unwrap();
-    // The optimum of the usual `bowl` lies in line with the start and the centre, where even a few
-    // dives find it.
-    let bowl = |values: &Values| {
-        let optimum = [0.9, 0.3, 0.7, 0.1, 0.8, 0.5];
-        let squares = values
-            .iter()
-            .zip(optimum)
-            .map(|((parameter, value), best)| (parameter.position(value) - best).powi(2));
-        -squares.sum::<f64>()
-    };
-    let objective = noisy(0.3, bowl);
+    let objective = noisy(0.7, bowl);
     let space = reals(6);
     let run = |folder: &Path, budget| tuner(&objective, &space, budget).options(resuming(folder));
 
     run(first.path(), 2000).run().unwrap();
     let warm = run(second.path(), 60).from(first.path()).run().unwrap();
-    let cold = tuner(&objective, &space, 60).run().unwrap();
-    assert!(bowl(&warm.best) > -0.06 && bowl(&cold.best) < -0.06);
+    assert!(bowl(&warm.best) > -0.06);
+    // A run of this length without the other's dives does worse, unless it is lucky.
+    let cold = |seed| bowl(&tuner(&objective, &space, 60).seed(seed).run().unwrap().best);
+    let cold_mean = (0..8).map(cold).sum::<f64>() / 8.0;
+    assert!(cold_mean < -0.12, "{cold_mean}");
     assert!(trials(second.path()).len() <= 60);
 
     let gone = first.path().to_owned();

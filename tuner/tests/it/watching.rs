@@ -32,7 +32,8 @@ fn every_solver_can_be_ended_early_and_its_run_then_stays_the_same() {
         let tuning = saved().on_batch(until(900)).run().unwrap();
         let ended_at = tuning.search_ended_at.unwrap();
         assert!((900..1200).contains(&ended_at), "{solver}: {ended_at}");
-        assert!(tuning.dives_used < ended_at * 6 / 5, "{solver}");
+        // A run of about this size leaves up to a fifth of its dives to the later phases.
+        assert!(tuning.dives_used < ended_at * 5 / 4, "{solver}");
         assert_eq!(tuning.verdict, Verdict::Improved, "{solver}");
 
         let first = files(folder.path());
