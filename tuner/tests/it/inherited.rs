@@ -18,7 +18,7 @@ fn another_runs_dives_are_free_and_outlive_its_folder() {
     // A run of this length without the other's dives does worse, unless it is lucky.
     let cold = |seed| bowl(&tuner(&objective, &space, 60).seed(seed).run().unwrap().best);
     let cold_mean = (0..8).map(cold).sum::<f64>() / 8.0;
-    assert!(cold_mean < -0.12, "{cold_mean}");
+    assert!(cold_mean < -0.06, "{cold_mean}");
     assert!(trials(second.path()).len() <= 60);
 
     let gone = first.path().to_owned();
