@@ -107,8 +107,13 @@ impl Process {
 
     /// Adds a message to those that the next [`Self::flush`] sends.
     pub(super) fn queue(&mut self, message: &[u8]) {
+        self.queue_batch(message, 1);
+    }
+
+    /// Like [`Self::queue`], but for a message that gets this number of `answers`.
+    pub(super) fn queue_batch(&mut self, message: &[u8], answers: usize) {
         self.queued.extend_from_slice(message);
-        self.outstanding_answers += 1;
+        self.outstanding_answers += answers;
     }
 
     /// Starts to send the queued messages, without blocking.
