@@ -28,10 +28,10 @@
 //! | Before each dive | `dive`: `index`, `key`, `d`, `r`, `n`, `rules`, `rescue_penalty`, `watched`, `species`, `parameters` | `ready` |
 //! | Minutes 0 to 480 | `turn`: `minute`, `can_step`, `cells`, `letters`, `creatures` | `action`: `minute`; optional `step`, `letter`, `note`, `goal`, `meaning`, `marks`, `sleep_until` |
 //!
-//! A player can choose to use two optional features. With `team`, one process gets the messages of
-//! all the snorkelers, and each `turn` has an `index`. With `sleep`, a snorkeler can skip turns, as
-//! [`Sleep`] describes. A host that offers the third feature, `thoughts`, takes `meaning` and `marks`
-//! from any player.
+//! A player can choose to use three optional features. With `team`, one process gets the messages of
+//! all the snorkelers, and each `turn` has an `index`. With `batch`, such a process may get several
+//! turns in one `turns` message. With `sleep`, a snorkeler can skip turns, as [`Sleep`] describes. A
+//! host that offers a fourth feature, `thoughts`, takes `meaning` and `marks` from any player.
 //!
 //! The host may send a new `dive` in place of any `turn`. The player exits when its input ends.
 //!

@@ -5,7 +5,7 @@ use super::failure::Problem;
 use super::pool::{Pool, into_fault};
 use super::process::Process;
 use super::transcript::Transcript;
-use crate::wire::{self, Answer, MessageType, TurnAddress};
+use crate::wire::{Answer, MessageType, OwnPart, TeamPart, TurnAddress};
 use isnork_snorkeler::{Fault, Printout, Seat, Setting, View};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 /// How long a team's remaining processes get to send their outstanding answers after a dive has
 /// ended early. A process that needs longer is killed instead of being reused.
 const WIND_DOWN_TIME: Duration = Duration::from_secs(1);
+/// The shortest turn limit under which a player gets `turns` messages. A player may hold back its
+/// answers to such a message for a moment, which must be a small part of the limit.
+const MIN_TURN_LIMIT_FOR_BATCHES: Duration = Duration::from_millis(500);
 const FAILED_EARLIER: &str = "the player has failed earlier in this dive";
 
 /// A `dive` message that has not been sent yet.
@@ -24,11 +27,11 @@ struct UnsentDive {
     message: Vec<u8>,
 }
 
-/// A `turn` message that has not been sent yet.
+/// A turn that has not been sent yet.
 struct UnsentTurn {
-    /// The position in [`RemoteTeam::processes`] of the process that the message is for.
+    /// The position in [`RemoteTeam::processes`] of the process that the turn is for.
     slot: usize,
-    message: Vec<u8>,
+    own_part: OwnPart,
 }
 
 /// The snorkelers that one player controls in one dive, and the processes that play them.
@@ -48,6 +51,10 @@ pub(super) struct RemoteTeam {
     processes: Vec<Option<Process>>,
     /// The current minute's turns that are still to be sent, in order.
     turns: VecDeque<UnsentTurn>,
+    /// What the current minute's turns have in common. It is `None` before the first turn.
+    team_part: Option<TeamPart>,
+    /// The buffer in which each of the turns' messages is written.
+    line: Vec<u8>,
     clock: DiveClock,
     /// Whether any answer in this dive has taken longer than the turn limit.
     is_slow: bool,
@@ -70,6 +77,8 @@ impl RemoteTeam {
             dives: Vec::new(),
             processes: Vec::new(),
             turns: VecDeque::new(),
+            team_part: None,
+            line: Vec::new(),
             is_slow: false,
             transcript: None,
             has_unshown_output,
@@ -147,14 +156,12 @@ impl RemoteTeam {
     pub(super) fn queue_turn(&mut self, member: usize, view: &View) -> Result<(), Fault> {
         self.send_dive(member)?;
 
-        let address = if self.pool.greeting.plays_team {
-            TurnAddress::WithIndex
-        } else {
-            TurnAddress::WithoutIndex
-        };
+        if self.team_part.as_ref().map(TeamPart::minute) != Some(view.minute()) {
+            self.team_part = Some(TeamPart::of(view));
+        }
         self.turns.push_back(UnsentTurn {
             slot: self.slot_of(member),
-            message: wire::write_turn(view, address),
+            own_part: OwnPart::of(view),
         });
         Ok(())
     }
@@ -175,7 +182,11 @@ impl RemoteTeam {
         } else {
             1
         };
-        self.send_turns(count);
+        if count > 1 && self.sends_batches() {
+            self.send_batch();
+        } else {
+            self.send_turns(count);
+        }
 
         let slot = self.slot_of(member);
         let mut process = self.processes[slot].take().ok_or(FAILED_EARLIER)?;
@@ -205,13 +216,44 @@ impl RemoteTeam {
         self.pool.shares_a_process() || (minute > 0 && !self.is_slow)
     }
 
-    /// Sends up to `count` queued turns, with one write for each process.
+    /// Returns whether several turns may go to the team's process in one `turns` message.
+    fn sends_batches(&self) -> bool {
+        let turn_limit = self.pool.options.turn_limit.unwrap_or(Duration::MAX);
+        self.pool.greeting.takes_batches
+            && self.pool.shares_a_process()
+            && turn_limit >= MIN_TURN_LIMIT_FOR_BATCHES
+    }
+
+    /// Sends all queued turns to the team's shared process, in one `turns` message.
+    fn send_batch(&mut self) {
+        let turns = self.turns.drain(..).map(|turn| turn.own_part);
+        if let (Some(team_part), Some(process)) = (&self.team_part, &mut self.processes[0]) {
+            let count = turns.len();
+            self.line.clear();
+            team_part.write_turns(turns, &mut self.line);
+            process.queue_batch(&self.line, count);
+            process.flush();
+        }
+    }
+
+    /// Sends up to `count` queued turns as `turn` messages, with one write for each process.
     fn send_turns(&mut self, count: usize) {
+        let Some(team_part) = &self.team_part else {
+            return;
+        };
+        let address = if self.pool.greeting.plays_team {
+            TurnAddress::WithIndex
+        } else {
+            TurnAddress::WithoutIndex
+        };
+
         let count = count.min(self.turns.len());
         let mut turns = self.turns.drain(..count).peekable();
         while let Some(turn) = turns.next() {
             if let Some(process) = &mut self.processes[turn.slot] {
-                process.queue(&turn.message);
+                self.line.clear();
+                team_part.write_turn(&turn.own_part, address, &mut self.line);
+                process.queue(&self.line);
                 let is_last_for_process = turns.peek().is_none_or(|next| next.slot != turn.slot);
                 if is_last_for_process {
                     process.flush();
@@ -230,12 +272,13 @@ impl RemoteTeam {
     fn await_answer(&mut self, process: &mut Process, view: &View) -> Result<Answer, Problem> {
         let limit = self.pool.options.turn_limit.unwrap_or(Duration::MAX);
         let grid = self.setting.grid();
+        let has_own_process = !self.pool.shares_a_process();
         let stopwatch = Stopwatch::start();
 
         let answer = self.clock.charge(Duration::MAX, |dive_time_left| {
             // Most answers come quickly, so teammates are checked only after a tenth of the limit.
             let mut busy_teammates = 0;
-            if process.is_busy_after(dive_time_left.min(limit / 10)) {
+            if has_own_process && process.is_busy_after(dive_time_left.min(limit / 10)) {
                 for teammate in self.processes.iter_mut().flatten() {
                     if teammate.is_busy_after(Duration::ZERO) {
                         busy_teammates += 1;

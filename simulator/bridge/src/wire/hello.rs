@@ -25,6 +25,8 @@ enum Feature {
     Sleep,
     /// An action may have `meaning` and `marks`. A player need not ask for this feature.
     Thoughts,
+    /// One `turns` message may stand for the `turn` messages of several teammates.
+    Batch,
 }
 
 /// The JSON form of the host's `hello`.
@@ -32,7 +34,7 @@ enum Feature {
 struct HostHello {
     r#type: MessageType,
     protocol: u32,
-    features: [Feature; 3],
+    features: [Feature; 4],
 }
 
 /// The JSON form of a player's `hello`. `List` is a list of [`Parameter`]s when the message is
@@ -183,6 +185,8 @@ pub(crate) struct Greeting {
     pub(crate) description: String,
     /// Whether the player uses the feature `team`, so that one process can play several snorkelers.
     pub(crate) plays_team: bool,
+    /// Whether the player uses the feature `batch`, so that it understands a `turns` message.
+    pub(crate) takes_batches: bool,
     /// The parameters under any rule set that has no entry in `parameters_by_rules`.
     parameters: Space,
     parameters_by_rules: BTreeMap<Rules, Space>,
@@ -213,6 +217,7 @@ impl Greeting {
             parameters,
             parameters_by_rules,
             plays_team: hello.features.contains(&Feature::Team),
+            takes_batches: hello.features.contains(&Feature::Batch),
             description: hello.description.replace(char::is_control, " "),
         })
     }
@@ -230,7 +235,7 @@ pub(crate) fn write_hello() -> Vec<u8> {
     to_line(&HostHello {
         r#type: MessageType::Hello,
         protocol: VERSION,
-        features: [Feature::Team, Feature::Sleep, Feature::Thoughts],
+        features: [Feature::Team, Feature::Sleep, Feature::Thoughts, Feature::Batch],
     })
 }
 

@@ -7,12 +7,14 @@ mod dive;
 mod hello;
 mod thoughts;
 mod turn;
+mod turn_lines;
 
 pub(crate) use dive::{DiveStart, read_ready, write_dive, write_ready};
 pub(crate) use hello::{Greeting, answer_hello, offers_thoughts, write_hello};
 pub(crate) use thoughts::{Omission, Thoughts};
 pub use turn::Answer;
-pub(crate) use turn::{Turn, TurnAddress, write_turn};
+pub(crate) use turn::Turn;
+pub(crate) use turn_lines::{OwnPart, TeamPart, TurnAddress};
 
 use isnork_text::excerpt;
 use serde::de::DeserializeOwned;

@@ -46,7 +46,7 @@ fn the_hosts_lines_match_version_1_byte_for_byte() {
     let text = |line| String::from_utf8(line).unwrap();
     assert_eq!(
         text(write_hello()),
-        "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\",\"thoughts\"]}\n"
+        "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\",\"thoughts\",\"batch\"]}\n"
     );
 
     let values = Space::new([Parameter::integer("margin", 0..=9, 4)])
@@ -73,7 +73,27 @@ fn the_hosts_lines_match_version_1_byte_for_byte() {
         "\n"
     );
     let view = View::new(&setting, &history, 1, 0).seeing(&seen);
-    assert_eq!(text(write_turn(&view, TurnAddress::WithoutIndex)), expected);
+    let team_part = TeamPart::of(&view);
+    let turn = |address| {
+        let mut line = Vec::new();
+        team_part.write_turn(&OwnPart::of(&view), address, &mut line);
+        text(line)
+    };
+    assert_eq!(turn(TurnAddress::WithoutIndex), expected);
+    assert_eq!(
+        turn(TurnAddress::WithIndex),
+        expected.replace(r#""minute""#, r#""index":0,"minute""#)
+    );
+
+    let teammates_view = View::new(&setting, &history, 1, 1).under_way(true);
+    let expected = concat!(
+        r#"{"type":"turns","minute":1,"cells":[[0,0],[-1,1]],"letters":[null,"Q"],"#,
+        r#""turns":[[0,true,[{"species":0,"id":2,"cell":[1,-2],"heading":"SW"}]],[1,false,[]]]}"#,
+        "\n"
+    );
+    let mut line = Vec::new();
+    team_part.write_turns([&view, &teammates_view].map(OwnPart::of), &mut line);
+    assert_eq!(text(line), expected);
 }
 
 #[test]

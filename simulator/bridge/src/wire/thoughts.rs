@@ -59,6 +59,12 @@ impl Thoughts {
         const CELL: &str = "two whole numbers, such as [3, -2]";
 
         let mut thoughts = Self::default();
+        // Most actions have none of these fields, because most dives are not watched.
+        let fields = [&raw.note, &raw.goal, &raw.meaning, &raw.marks];
+        if fields.iter().all(|field| field.is_none()) {
+            return thoughts;
+        }
+
         let text: Option<String> = thoughts.read_field("note", TEXT, raw.note, parse);
         let meaning: Option<String> = thoughts.read_field("meaning", TEXT, raw.meaning, parse);
         let goal = thoughts.read_field("goal", CELL, raw.goal, |json| to_cell(parse(json)?, grid));

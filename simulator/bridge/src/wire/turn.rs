@@ -1,4 +1,4 @@
-//! The messages in each minute: the host's `turn`, and the player's `action`.
+//! The messages in each minute: reads the host's `turn`, and reads and writes the player's `action`.
 
 use super::thoughts::{RawField, RawThoughts, repair};
 use super::{Flaw, MessageType, Thoughts, parse, to_line};
@@ -11,16 +11,9 @@ use serde::{Deserialize, Serialize};
 /// The JSON form of a cell, `[x, y]`.
 type Pair = [i32; 2];
 
-fn pair(cell: Cell) -> Pair {
-    [cell.x, cell.y]
-}
-
 /// The JSON form of a `turn`.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct TurnMessage {
-    r#type: MessageType,
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    index: Option<usize>,
     minute: u32,
     can_step: bool,
     cells: Vec<Pair>,
@@ -29,12 +22,11 @@ struct TurnMessage {
 }
 
 /// The JSON form of one creature in a `turn`.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct CreatureEntry {
     species: usize,
     id: u32,
     cell: Pair,
-    #[serde(skip_serializing_if = "Option::is_none")]
     heading: Option<String>,
 }
 
@@ -58,49 +50,6 @@ struct ActionMessage {
     marks: RawField,
     #[serde(skip_serializing_if = "Option::is_none")]
     sleep_until: Option<u32>,
-}
-
-/// Says whether a `turn` has an `index` field. Only a player that uses the feature `team` gets one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum TurnAddress {
-    WithIndex,
-    WithoutIndex,
-}
-
-/// Returns the line of the `turn` message for `view`.
-///
-/// The message has only the newest cells and letters from the history. A player that needs older
-/// ones must store them itself.
-pub(crate) fn write_turn(view: &View, address: TurnAddress) -> Vec<u8> {
-    let index = match address {
-        TurnAddress::WithIndex => Some(view.index()),
-        TurnAddress::WithoutIndex => None,
-    };
-    let letters = match view.minute().checked_sub(1) {
-        Some(previous_minute) => view
-            .history()
-            .letters_at(previous_minute)
-            .iter()
-            .map(|letter| letter.map(Letter::to_char))
-            .collect(),
-        None => vec![None; view.team_cells().len()],
-    };
-    let creatures = view.creatures().iter().map(|sighting| CreatureEntry {
-        species: sighting.species,
-        id: sighting.id,
-        cell: pair(sighting.cell),
-        heading: sighting.heading.map(|heading| heading.to_string()),
-    });
-
-    to_line(&TurnMessage {
-        r#type: MessageType::Turn,
-        index,
-        minute: view.minute(),
-        can_step: view.can_step(),
-        cells: view.team_cells().iter().copied().map(pair).collect(),
-        letters,
-        creatures: creatures.collect(),
-    })
 }
 
 /// The contents of a `turn` message, apart from the team's cells and letters, which `Turn::read`

@@ -261,6 +261,68 @@ fn a_team_can_have_separate_processes_and_its_failures_name_the_snorkeler() {
     }
 }
 
+/// Starts a player that uses the features `team` and `batch`, and that answers a `turns` message
+/// for a team of three. `hook` works as in [`SCRIPT`].
+///
+/// The player appends the type of each message that has turns to the file `log`.
+fn batch_player(hook: &str, log: &Path, options: Options) -> Player {
+    let script = r#"
+read hello; echo '{"type":"hello","protocol":1,"features":["team","batch"]}'
+while read -r line; do
+    minute=${line#*minute\":}; minute=${minute%%,*}
+    case $line in
+    '{"type":"dive"'*) indexes=; echo '{"type":"ready"}' ;;
+    '{"type":"turns"'*) indexes='0 1 2'; echo turns >>LOG ;;
+    *) indexes=${line#*index\":}; indexes=${indexes%%,*}; echo turn >>LOG ;;
+    esac
+    for index in $indexes; do
+        extra=; HOOK
+        echo "{\"type\":\"action\",\"minute\":$minute$extra}"
+    done
+done"#;
+    let log = shell_words::join([log.to_str().unwrap()]);
+    start(&script.replace("HOOK", hook).replace("LOG", &log), options).unwrap()
+}
+
+#[test]
+fn only_a_shared_process_that_is_asked_for_several_turns_gets_a_batch() {
+    for (options, n, expected) in [
+        (no_limits(), 3, "turns\n".repeat(481)),
+        (no_limits(), 1, "turn\n".repeat(481)),
+        (
+            no_limits().separate_processes(true),
+            3,
+            "turn\n".repeat(3 * 481),
+        ),
+    ] {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        play(&batch_player(":", log.path(), options), n, 1).unwrap();
+        assert!(fs::read_to_string(log.path()).unwrap() == expected);
+    }
+}
+
+#[test]
+fn a_failure_in_a_batch_names_the_snorkeler() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    for (misbehaviour, expected) in [
+        ("exit 3", "exit status: 3"),
+        (r#"extra=',"step":"UP"'"#, r#"illegal step "UP""#),
+    ] {
+        let hook = format!("[ $index.$minute = 1.5 ] && {misbehaviour}");
+        let message = failure_of(&batch_player(&hook, log.path(), no_limits()), 3);
+        assert_contains_all(&message, &["snorkeler 1 failed in minute 5", expected]);
+    }
+}
+
+#[test]
+fn a_short_turn_limit_rules_out_batches() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let options = no_limits().turn_limit(Some(Duration::from_millis(499)));
+    failure_of(&batch_player("exit", log.path(), options), 3);
+    // On a busy machine, the player may be killed before it has read anything.
+    assert!(!fs::read_to_string(log.path()).unwrap().contains("turns"));
+}
+
 #[test]
 fn separate_teammates_are_asked_at_the_same_time() {
     let folder = tempfile::tempdir().unwrap();
