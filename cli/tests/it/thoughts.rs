@@ -196,6 +196,47 @@ fn a_handouts_replay_has_only_its_own_output_and_the_same_bytes_on_any_threads()
     assert!(pages[0].contains("file->b.py") && !pages[0].contains("second team"));
 }
 
+/// Plays a tournament of `player.sh` into the folder `out`, and returns its replays, ordered by name.
+fn tournament_replays(folder: &Folder, out: &str, options: &str) -> Vec<String> {
+    folder.run(&format!(
+        "tournament -d 5 -n 2 --seeds 3 --threads 1 --no-time-limits --out {out} {options} \
+         --strategy 'exec:sh player.sh'"
+    ));
+    let files = std::fs::read_dir(folder.join(out).join("replays")).unwrap();
+    let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    assert!(!paths.is_empty());
+    paths.sort();
+    let read = |path| std::fs::read_to_string(path).unwrap();
+    paths.into_iter().map(read).collect()
+}
+
+#[test]
+fn a_silent_players_replays_start_no_process_and_lack_nothing() {
+    let before = r#"extra=",\"note\":\"$index dozes\",\"sleep_until\":$((minute + 100))""#;
+    let script = format!("echo started >>starts; {}", player(before, ":"));
+    let folder = Folder::with_files(&[("player.sh", &script)]);
+
+    let pages = tournament_replays(&folder, "quick", "");
+    assert_eq!(folder.read("starts"), "started\n");
+    assert!(pages[0].contains("1 dozes"));
+    // With this option, the host keeps the printouts of every replay.
+    assert!(pages == tournament_replays(&folder, "thorough", "--show-stderr"));
+}
+
+#[test]
+fn a_player_that_prints_only_when_watched_is_heard_in_every_replay() {
+    let before = r#"extra=',"sleep_until":480'
+        [ "$watched.$index.$minute" = yes.1.480 ] && echo goodbye >&2"#;
+    let script = player(before, ":").replace(
+        "    case $line in",
+        r#"case $line in *'"watched":true'*) watched=yes ;; esac; case $line in"#,
+    );
+    let folder = Folder::with_files(&[("player.sh", &script)]);
+    for page in tournament_replays(&folder, "run", "") {
+        assert_eq!(printed(&page, 1), ["480: goodbye"]);
+    }
+}
+
 #[test]
 fn a_report_offers_no_dive_for_a_penalty_that_nobody_can_avoid() {
     // An eel is beside the boat in about half of these dives, and then hurts the whole team.

@@ -256,12 +256,32 @@ impl Lab {
         filter: impl Fn(&str) -> String,
     ) -> Result<(String, Outcome), Error> {
         let dive = self.for_candidate(self.prepare(scenario, seed)?, candidate);
-        let team = self.team(candidate, &dive)?;
         let (named, _) = self.suite.scenario(scenario);
-        let board = filter(&named.name);
-        let mut replay = Replay::new(&dive, &team).title(format!("{} on {board}", candidate.label));
+        let title = format!("{} on {}", candidate.label, filter(&named.name));
+        let record = |team: Team| {
+            let mut replay = Replay::new(&dive, &team).title(title.clone());
+            let ending = dive.play_out(&team, Some(&mut replay))?;
+            Ok::<_, Error>((replay, ending))
+        };
 
-        let ending = dive.play_out(&team, Some(&mut replay))?;
+        // Keeping printouts makes a dive of an external player several times slower. So a player that
+        // has never printed goes without them, and plays again if it prints in this dive after all.
+        let mut silent_recording = None;
+        if let Ok(strategy) = self.strategy(candidate)
+            && strategy.is_silent()
+            && candidate.problem.is_none()
+        {
+            let values = self.values(candidate, dive.briefing());
+            let recording = record(strategy.team_without_printouts(dive.briefing(), &values))?;
+            if strategy.is_silent() {
+                silent_recording = Some(recording);
+            }
+        }
+        let (mut replay, ending) = match silent_recording {
+            Some(recording) => recording,
+            None => record(self.team(candidate, &dive)?)?,
+        };
+
         self.report_warning(candidate);
         if let Some(failure) = &ending.failure {
             replay = replay.failed(failure.minute, filter(&failure.error.to_string()));

@@ -82,8 +82,20 @@ pub trait Strategy: Send + Sync {
         false
     }
 
+    /// Returns whether the strategy has played dives, and has neither printed anything nor failed in
+    /// any of them. The default is `false`, which means that this is not known.
+    fn is_silent(&self) -> bool {
+        false
+    }
+
     /// Creates the team for one dive. `values` holds a value for each of [`Self::parameters`].
     fn team(&self, briefing: &Briefing, values: &Values) -> Team;
+
+    /// Like [`Self::team`], but a recorded dive may leave out what the snorkelers print, if that
+    /// makes it faster. Nothing was left out if [`Self::is_silent`] is true after the dive.
+    fn team_without_printouts(&self, briefing: &Briefing, values: &Values) -> Team {
+        self.team(briefing, values)
+    }
 }
 
 /// The time that the user allows a player for one answer. `None` means no limit.

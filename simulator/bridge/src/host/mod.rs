@@ -13,6 +13,7 @@ mod options;
 mod pipes;
 mod player;
 mod pool;
+mod printing;
 mod process;
 mod procfs;
 mod program;

@@ -1,8 +1,9 @@
 //! Presents a program that speaks the protocol as an ordinary [`Strategy`].
 
 use super::pool::Pool;
+use super::printing::PrintingRecord;
 use super::program::Program;
-use super::team::RemoteTeam;
+use super::team::{Printouts, RemoteTeam};
 use super::{Home, Options, StartError, python};
 use crate::{MalformedFields, Notebook, Sleep, wire};
 use isnork_snorkeler::{
@@ -12,12 +13,11 @@ use isnork_snorkeler::{
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A program that plays over the protocol. It is a [`Strategy`] with the name `exec:COMMAND`.
 ///
 /// Each snorkeler has a process of her own, unless the program offers to play a whole team in one
-/// process. Processes are reused in later dives, except that a dive that is recorded for a replay
+/// process. Processes are reused in later dives, except that a recorded dive that keeps its printouts
 /// gets new ones. A process that breaks the protocol is killed, and its dive ends with a
 /// [`Failure`](crate::Failure) as the fault.
 ///
@@ -32,7 +32,7 @@ pub struct Player {
     pool: Arc<Pool>,
     kind: PlayerKind,
     malformed_fields: MalformedFields,
-    has_unshown_output: Arc<AtomicBool>,
+    printing: Arc<PrintingRecord>,
 }
 
 /// Distinguishes the two kinds of program that a [`Player`] can run.
@@ -79,7 +79,7 @@ impl Player {
             pool,
             kind,
             malformed_fields: MalformedFields::default(),
-            has_unshown_output: Arc::default(),
+            printing: Arc::default(),
         })
     }
 
@@ -106,6 +106,45 @@ impl Player {
 
     fn is_from_course(&self) -> bool {
         matches!(self.kind, PlayerKind::Course { .. })
+    }
+
+    /// Returns a team whose snorkelers are played by this player's processes.
+    fn remote_team(&self, briefing: &Briefing, values: &Values, printouts: Printouts) -> Team {
+        let pool = Arc::clone(&self.pool);
+        let briefing = briefing.clone();
+        let values = values.clone();
+        let malformed_fields = self.malformed_fields.clone();
+        let printing = Arc::clone(&self.printing);
+        let latest_team = RefCell::new(Weak::<RefCell<RemoteTeam>>::new());
+
+        let make_snorkeler = move |seat: Seat| {
+            // A `Team` can be played more than once. A snorkeler who is made after the latest dive
+            // has begun therefore belongs to a new dive.
+            let latest = latest_team.borrow().upgrade();
+            let team = match latest {
+                Some(team) if !team.borrow().has_begun() => team,
+                _ => Rc::new(RefCell::new(RemoteTeam::new(
+                    Arc::clone(&pool),
+                    *briefing.setting(),
+                    printouts,
+                    Arc::clone(&printing),
+                ))),
+            };
+            latest_team.replace(Rc::downgrade(&team));
+
+            // To the player, a user who reads its stderr is watching too.
+            let is_watched = seat.is_watched() || pool.options.show_stderr;
+            let dive = wire::write_dive(&briefing, &values, &seat.clone().watched(is_watched));
+            let member = team.borrow_mut().join(&seat, dive);
+            RemoteSnorkeler {
+                team,
+                member,
+                sleep: Sleep::default(),
+                turn: TurnState::NotPreviewed,
+                notebook: Notebook::new(malformed_fields.clone()),
+            }
+        };
+        Team::new(make_snorkeler).with_senses(Senses::Preview)
     }
 }
 
@@ -151,44 +190,19 @@ impl Strategy for Player {
     }
 
     fn has_unshown_output(&self) -> bool {
-        self.has_unshown_output.load(Ordering::Relaxed)
+        self.printing.has_unshown_output()
+    }
+
+    fn is_silent(&self) -> bool {
+        self.printing.is_silent() && !self.pool.options.show_stderr
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
-        let pool = Arc::clone(&self.pool);
-        let briefing = briefing.clone();
-        let values = values.clone();
-        let malformed_fields = self.malformed_fields.clone();
-        let has_unshown_output = Arc::clone(&self.has_unshown_output);
-        let latest_team = RefCell::new(Weak::<RefCell<RemoteTeam>>::new());
+        self.remote_team(briefing, values, Printouts::Keep)
+    }
 
-        let make_snorkeler = move |seat: Seat| {
-            // A `Team` can be played more than once. A snorkeler who is made after the latest dive
-            // has begun therefore belongs to a new dive.
-            let latest = latest_team.borrow().upgrade();
-            let team = match latest {
-                Some(team) if !team.borrow().has_begun() => team,
-                _ => Rc::new(RefCell::new(RemoteTeam::new(
-                    Arc::clone(&pool),
-                    *briefing.setting(),
-                    Arc::clone(&has_unshown_output),
-                ))),
-            };
-            latest_team.replace(Rc::downgrade(&team));
-
-            // To the player, a user who reads its stderr is watching too.
-            let is_watched = seat.is_watched() || pool.options.show_stderr;
-            let dive = wire::write_dive(&briefing, &values, &seat.clone().watched(is_watched));
-            let member = team.borrow_mut().join(&seat, dive);
-            RemoteSnorkeler {
-                team,
-                member,
-                sleep: Sleep::default(),
-                turn: TurnState::NotPreviewed,
-                notebook: Notebook::new(malformed_fields.clone()),
-            }
-        };
-        Team::new(make_snorkeler).with_senses(Senses::Preview)
+    fn team_without_printouts(&self, briefing: &Briefing, values: &Values) -> Team {
+        self.remote_team(briefing, values, Printouts::Detect)
     }
 }
 

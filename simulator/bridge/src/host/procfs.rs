@@ -1,6 +1,7 @@
 //! Looks at a player's processes through Linux's `/proc`. On other systems, nothing is found.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 /// The fields that this module needs from the file `stat` of a process or a thread.
@@ -12,10 +13,18 @@ struct Stat {
 }
 
 impl Stat {
-    /// Reads the file `stat` in `folder`, which starts `ID (NAME) STATE PARENT`.
+    /// Reads the file `stat` in `folder`.
     fn read(folder: &Path) -> Option<Self> {
-        let bytes = fs::read(folder.join("stat")).ok()?;
-        let text = String::from_utf8_lossy(&bytes);
+        Self::read_from(&File::open(folder.join("stat")).ok()?)
+    }
+
+    /// Reads the current contents of an open file `stat`, which start `ID (NAME) STATE PARENT`.
+    fn read_from(mut file: &File) -> Option<Self> {
+        // A name has at most 64 bytes, so these fields fit, and Linux returns them in one read.
+        let mut bytes = [0; 128];
+        file.rewind().ok()?;
+        let length = file.read(&mut bytes).ok()?;
+        let text = String::from_utf8_lossy(&bytes[..length]);
         // The name may itself contain spaces and brackets.
         let (start, rest) = text.rsplit_once(") ")?;
         let mut fields = rest.split(' ');
@@ -63,30 +72,33 @@ pub(super) fn program_of(process: u32) -> Option<String> {
 /// The threads that run a player's own code.
 #[derive(Debug, Default)]
 pub(super) struct PlayerThreads {
-    folders: Vec<PathBuf>,
+    /// Each thread's file `stat`. The files stay open, because they are read after every turn.
+    stat_files: Vec<File>,
 }
 
 impl PlayerThreads {
     /// Finds the threads of the process `root` and its descendants. Only those that have the name of
     /// their process count, because a runtime such as the JVM renames its compilers and collectors.
     pub(super) fn of(root: u32) -> Self {
-        let mut folders = Vec::new();
+        let mut stat_files = Vec::new();
         for process in family(root).into_iter().map(folder_of) {
             let name = Stat::read(&process).map(|stat| stat.name);
             let threads = fs::read_dir(process.join("task"));
             for thread in threads.into_iter().flatten().flatten() {
-                if Stat::read(&thread.path()).map(|stat| stat.name) == name {
-                    folders.push(thread.path());
+                if let Ok(file) = File::open(thread.path().join("stat"))
+                    && Stat::read_from(&file).map(|stat| stat.name) == name
+                {
+                    stat_files.push(file);
                 }
             }
         }
-        Self { folders }
+        Self { stat_files }
     }
 
     /// Returns whether any of the threads is working, as opposed to waiting for input.
     pub(super) fn are_working(&self) -> bool {
-        self.folders
+        self.stat_files
             .iter()
-            .any(|folder| Stat::read(folder).is_some_and(|stat| stat.is_working))
+            .any(|file| Stat::read_from(file).is_some_and(|stat| stat.is_working))
     }
 }

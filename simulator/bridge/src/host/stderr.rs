@@ -108,6 +108,13 @@ impl Stderr {
         self.printout = Some(printout.clone());
     }
 
+    /// Returns whether the player has printed nothing at all. Lines that have been forwarded do not
+    /// count.
+    pub(super) fn is_empty(&self) -> bool {
+        let text = String::from_utf8_lossy(&self.bytes);
+        !self.has_overflowed && players_lines(&text).next().is_none()
+    }
+
     /// Returns whether the process has printed something that was neither forwarded nor copied.
     pub(super) fn has_unshown_output(&self) -> bool {
         let text = String::from_utf8_lossy(&self.uncopied);

@@ -3,13 +3,13 @@
 use super::clock::{DiveClock, Stopwatch};
 use super::failure::Problem;
 use super::pool::{Pool, into_fault};
+use super::printing::PrintingRecord;
 use super::process::Process;
 use super::transcript::Transcript;
 use crate::wire::{Answer, MessageType, OwnPart, TeamPart, TurnAddress};
 use isnork_snorkeler::{Fault, Printout, Seat, Setting, View};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// How long a team's remaining processes get to send their outstanding answers after a dive has
@@ -19,6 +19,16 @@ const WIND_DOWN_TIME: Duration = Duration::from_secs(1);
 /// answers to such a message for a moment, which must be a small part of the limit.
 const MIN_TURN_LIMIT_FOR_BATCHES: Duration = Duration::from_millis(500);
 const FAILED_EARLIER: &str = "the player has failed earlier in this dive";
+
+/// What a team does about its members' printing if its dive is recorded for a replay.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Printouts {
+    /// Each line is kept with its snorkeler and minute. That takes new processes, which are asked
+    /// one snorkeler at a time.
+    Keep,
+    /// The dive is played as fast as any other, and the team only notices whether anyone printed.
+    Detect,
+}
 
 /// A `dive` message that has not been sent yet.
 struct UnsentDive {
@@ -58,17 +68,18 @@ pub(super) struct RemoteTeam {
     clock: DiveClock,
     /// Whether any answer in this dive has taken longer than the turn limit.
     is_slow: bool,
-    /// What the members print. It is `None` unless the dive is recorded for a replay.
+    printouts: Printouts,
+    /// What the members print. It is `None` unless the dive is recorded and keeps its printouts.
     transcript: Option<Transcript>,
-    /// The player's flag that says whether it has printed something that nobody was shown.
-    has_unshown_output: Arc<AtomicBool>,
+    printing: Arc<PrintingRecord>,
 }
 
 impl RemoteTeam {
     pub(super) fn new(
         pool: Arc<Pool>,
         setting: Setting,
-        has_unshown_output: Arc<AtomicBool>,
+        printouts: Printouts,
+        printing: Arc<PrintingRecord>,
     ) -> Self {
         Self {
             clock: DiveClock::new(pool.options),
@@ -80,8 +91,9 @@ impl RemoteTeam {
             team_part: None,
             line: Vec::new(),
             is_slow: false,
+            printouts,
             transcript: None,
-            has_unshown_output,
+            printing,
         }
     }
 
@@ -93,7 +105,7 @@ impl RemoteTeam {
     /// Adds the snorkeler in `seat` to the team, and stores her `dive` message to be sent
     /// later. Returns her member number, which counts the snorkelers who joined before her.
     pub(super) fn join(&mut self, seat: &Seat, message: Vec<u8>) -> usize {
-        if seat.is_watched() && self.dives.is_empty() {
+        if seat.is_watched() && self.printouts == Printouts::Keep && self.dives.is_empty() {
             self.transcript = Some(Transcript::default());
         }
         if let Some(transcript) = &mut self.transcript {
@@ -302,11 +314,20 @@ impl RemoteTeam {
 
 impl Drop for RemoteTeam {
     fn drop(&mut self) {
+        let has_lost_process = (0..self.dives.len()).any(|member| {
+            self.dives[member].is_none() && self.processes[self.slot_of(member)].is_none()
+        });
+        if has_lost_process {
+            self.printing.add_failure();
+        }
+
         let deadline = Instant::now() + WIND_DOWN_TIME;
         for mut process in self.processes.drain(..).flatten() {
-            if process.stderr().has_unshown_output() {
-                self.has_unshown_output.store(true, Ordering::Relaxed);
+            if self.printouts == Printouts::Detect {
+                // A player may print after its last answer.
+                Transcript::default().end_turn(&mut process);
             }
+            self.printing.add(process.stderr());
             if process.discard_outstanding_answers(deadline).is_ok() {
                 self.pool.take_back(process);
             }

@@ -235,7 +235,12 @@ pub(crate) fn write_hello() -> Vec<u8> {
     to_line(&HostHello {
         r#type: MessageType::Hello,
         protocol: VERSION,
-        features: [Feature::Team, Feature::Sleep, Feature::Thoughts, Feature::Batch],
+        features: [
+            Feature::Team,
+            Feature::Sleep,
+            Feature::Thoughts,
+            Feature::Batch,
+        ],
     })
 }
 
