@@ -1,7 +1,8 @@
+import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.PrintStream;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -362,22 +363,71 @@ public class Starter {
     /** Whether the host's `hello` offers the feature `thoughts`. */
     static boolean hostTakesThoughts;
 
-    /** Answers each line from the host with one line, until the input ends. */
+    /** The longest time that the host lets a finished answer wait in a buffer. */
+    static final long FLUSH_MILLISECONDS = 50;
+
+    /** Answers the host's messages, until the input ends. */
     public static void main(String[] arguments) throws IOException {
         // The host reads stdout, and accepts nothing there but answers. So this method keeps the real
         // stdout for itself, and sends System.out to stderr.
-        PrintStream answers = System.out;
+        var answers = new BufferedOutputStream(System.out);
         System.setOut(System.err);
         var host = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        flushRegularly(answers);
 
         // This process plays the whole team. Each message says which snorkeler it is for.
         Map<Integer, Snorkeler> team = new HashMap<>();
         String line;
         while ((line = host.readLine()) != null) {
-            answers.print(answer(Json.parse(line), team) + "\n");
-            // The host waits for this answer, so the answer must not stay in a buffer.
-            answers.flush();
+            try {
+                for (Json message : messagesIn(Json.parse(line))) {
+                    answers.write(answer(message, team).getBytes(StandardCharsets.UTF_8));
+                    answers.write('\n');
+                }
+            } finally {
+                // Waking the host is slow, so the answers to one line are sent together. If a
+                // snorkeler crashes, the host still needs her teammates' answers.
+                answers.flush();
+            }
         }
+    }
+
+    /**
+     * Starts a thread that sends the finished answers even while a teammate is slow or hangs. The
+     * host blames the first snorkeler whose answer is missing.
+     */
+    static void flushRegularly(OutputStream answers) {
+        Thread flusher = new Thread(() -> {
+            try {
+                while (true) {
+                    Thread.sleep(FLUSH_MILLISECONDS);
+                    answers.flush();
+                }
+            } catch (IOException | InterruptedException error) {
+                // The main thread still flushes after each line from the host.
+            }
+        });
+        flusher.setDaemon(true);
+        flusher.start();
+    }
+
+    /** Returns the `turn` messages for which a `turns` message stands, or else the message itself. */
+    static List<Json> messagesIn(Json received) {
+        if (!received.get("type").text().equals("turns")) {
+            return List.of(received);
+        }
+        List<Json> turns = new ArrayList<>();
+        for (Json own : received.get("turns").list()) {
+            turns.add(new Json(Map.of(
+                "type", new Json("turn"),
+                "index", own.get(0),
+                "minute", received.get("minute"),
+                "can_step", own.get(1),
+                "cells", received.get("cells"),
+                "letters", received.get("letters"),
+                "creatures", own.get(2))));
+        }
+        return turns;
     }
 
     /** Handles one message from the host, and returns the answer as a line of JSON. */
@@ -385,8 +435,10 @@ public class Starter {
         String type = message.get("type").text();
         if (type.equals("hello")) {
             Json features = message.get("features");
-            hostTakesThoughts = features.value() != null && features.list().contains(new Json("thoughts"));
-            return "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\"]"
+            List<Json> offered = features.value() == null ? List.of() : features.list();
+            hostTakesThoughts = offered.contains(new Json("thoughts"));
+            String batch = offered.contains(new Json("batch")) ? ",\"batch\"" : "";
+            return "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\"" + batch + "]"
                 + ",\"parameters\":" + PARAMETERS.replace('\n', ' ') + "}";
         }
 
@@ -586,8 +638,14 @@ public class Starter {
             return switch (word) {
                 case "null" -> null;
                 case "true", "false" -> Boolean.valueOf(word);
-                default -> Double.valueOf(word);
+                default -> parseNumber(word);
             };
+        }
+
+        /** Parses a number. A turn has only short whole numbers, for which parseInt is faster. */
+        static double parseNumber(String word) {
+            boolean isShortInteger = word.length() < 5 && word.indexOf('.') < 0 && word.indexOf('e') < 0;
+            return isShortInteger ? Integer.parseInt(word) : Double.parseDouble(word);
         }
     }
 }

@@ -1,8 +1,8 @@
 """A starter iSnork player for Python 3.9 or later.
 
 To write your own player, copy this file and change PARAMETERS and Snorkeler.
-You can leave main() alone. Try your player with these commands (on Windows,
-write `python` or `py` in place of `python3`):
+You can leave everything after that class alone. Try your player with these
+commands (on Windows, write `python` or `py` in place of `python3`):
 
     isnork check-player "python3 starter.py"
     isnork dive --strategy "exec:python3 starter.py" --replay dive.html
@@ -24,11 +24,14 @@ how to see what a snorkeler was thinking.
 
 from __future__ import annotations
 
+import functools
 import json
 import math
 import random
 import sys
-from typing import Any
+import threading
+import time
+from typing import Any, BinaryIO
 
 # A JSON object from or for the host, which is the program that runs the dive.
 Message = dict[str, Any]
@@ -253,11 +256,11 @@ class Snorkeler:
         self, here: Cell, goal: Cell, minutes_left: int, creatures: list[Message]
     ) -> str | None:
         """Returns her next step towards the goal, such as "NE", or None to wait."""
-        dangers = [
-            creature["cell"]
-            for creature in creatures
-            if self.species[creature["species"]]["dangerous"]
-        ]
+        dangers = []
+        for creature in creatures:
+            if self.species[creature["species"]]["dangerous"]:
+                dangers.append(creature["cell"])
+
         spare_minutes = minutes_left - minutes_between(here, BOAT)
         if not dangers and spare_minutes >= STEP_AND_RETURN_MINUTES:
             # Any step is safe, so she heads straight for the goal.
@@ -308,47 +311,113 @@ class Snorkeler:
         radius: float = self.parameters["danger_radius"]
         cells_too_close = 0.0
         for danger in dangers:
-            cells_too_close += max(0.0, radius - math.dist(cell, danger))
+            distance = math.dist(cell, danger)
+            if distance < radius:
+                cells_too_close += radius - distance
         return DETOUR_MINUTES_PER_CELL * cells_too_close
 
 
-def main() -> None:
-    """Answers each line from the host with one line, until the input ends."""
-    # The host reads stdout, and accepts nothing there but answers. So this
-    # function keeps the real stdout for itself, and sends print() to stderr.
-    answers = sys.stdout.buffer
-    sys.stdout = sys.stderr
+# The rest of this file talks to the host.
 
-    # A dive has thousands of turns, and these are faster than json.loads and
-    # json.dumps.
-    decoder = json.JSONDecoder()
-    encoder = json.JSONEncoder(check_circular=False)
+# The longest time that the host lets a finished answer wait in a buffer.
+FLUSH_SECONDS = 0.05
+# A value that JSON lacks is sent as text, so that the host can report it.
+ENCODER = json.JSONEncoder(check_circular=False, default=repr)
+
+
+def to_line(answer: Message) -> bytes:
+    """Returns the line that sends an answer to the host."""
+    return ENCODER.encode(answer).encode() + b"\n"
+
+
+@functools.lru_cache(maxsize=10_000, typed=True)
+def action_line(minute: int, /, **action: Any) -> bytes:
+    """Returns the line for an action. Most actions recur, so the lines are cached."""
+    return to_line({"type": "action", "minute": minute, **action})
+
+
+def split_batch(batch: Message) -> list[Message]:
+    """Returns the `turn` messages for which one `turns` message stands."""
+    return [
+        {
+            "type": "turn",
+            "index": index,
+            "minute": batch["minute"],
+            "can_step": can_step,
+            # Each snorkeler gets lists of her own, so she is free to change them.
+            "cells": list(map(list.copy, batch["cells"])),
+            "letters": batch["letters"].copy(),
+            "creatures": creatures,
+        }
+        for index, can_step, creatures in batch["turns"]
+    ]
+
+
+def flush_regularly(answers: BinaryIO) -> None:
+    """Sends the finished answers even while a teammate is slow or hangs.
+
+    The host blames the first snorkeler whose answer is missing.
+    """
+    while True:
+        time.sleep(FLUSH_SECONDS)
+        answers.flush()
+
+
+def answer_turn(turn: Message, team: dict[int, Snorkeler]) -> bytes:
+    """Lets a snorkeler act, and returns the line with her action."""
+    action = team[turn["index"]].act(turn)
+    try:
+        return action_line(turn["minute"], **action)
+    except TypeError:
+        # An action that holds a list cannot be cached.
+        return action_line.__wrapped__(turn["minute"], **action)
+
+
+def answer_messages(answers: BinaryIO) -> None:
+    """Answers the host's messages, until the input ends."""
+    # A dive has thousands of turns, and this is faster than json.loads.
+    decode = json.JSONDecoder().raw_decode
 
     # This process plays the whole team. Each message says which snorkeler it is for.
     team: dict[int, Snorkeler] = {}
-    host_takes_thoughts = False
+    host_features: list[str] = []
     for line in sys.stdin.buffer:
-        message, _ = decoder.raw_decode(line.decode())
+        message, _ = decode(line.decode())
         if message["type"] == "turn":
-            action = team[message["index"]].act(message)
-            answer = {"type": "action", "minute": message["minute"], **action}
+            answers.write(answer_turn(message, team))
+        elif message["type"] == "turns":
+            for turn in split_batch(message):
+                answers.write(answer_turn(turn, team))
         elif message["type"] == "dive":
             # A host that does not say whether the dive is watched may be recording it.
-            message.setdefault("watched", host_takes_thoughts)
+            message.setdefault("watched", "thoughts" in host_features)
             team[message["index"]] = Snorkeler(message)
-            answer = {"type": "ready"}
+            answers.write(to_line({"type": "ready"}))
         else:
             # The only other message is `hello`, which comes once, at the start.
-            host_takes_thoughts = "thoughts" in message.get("features", [])
-            answer = {
-                "type": "hello",
-                "protocol": 1,
-                "features": ["team", "sleep"],
-                "parameters": PARAMETERS,
-            }
+            host_features = message.get("features", [])
+            features = ["team", "sleep"]
+            if "batch" in host_features:
+                features.append("batch")
+            hello = {"type": "hello", "protocol": 1, "features": features}
+            answers.write(to_line({**hello, "parameters": PARAMETERS}))
 
-        answers.write(encoder.encode(answer).encode() + b"\n")
-        # The host waits for this answer, so the answer must not stay in a buffer.
+        # Waking the host is slow, so the answers to one line are sent together.
+        answers.flush()
+
+
+def main() -> None:
+    """Plays as a process that the host has started."""
+    # The host reads stdout, and accepts nothing there but answers. So this
+    # function keeps the real stdout for itself, and sends print() to stderr.
+    answers = open(sys.stdout.fileno(), "wb", closefd=False)  # noqa: SIM115
+    sys.stdout = sys.stderr
+
+    threading.Thread(target=flush_regularly, args=[answers], daemon=True).start()
+    try:
+        answer_messages(answers)
+    finally:
+        # If a snorkeler crashes, the host still needs her teammates' answers.
         answers.flush()
 
 

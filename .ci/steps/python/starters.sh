@@ -66,8 +66,8 @@ for allocation in 'bytearray(3 << 30)' '__import__("mmap").mmap(-1, 3 << 30)'; d
   grep "It is confined" report
 done
 
-# The current starter plays a whole team in one process and sleeps through quiet minutes. Neither
-# may change a step or a letter.
+# The current starter plays a whole team in one process, takes its turns in batches and sleeps
+# through quiet minutes. None of that may change a step or a letter.
 echo "The Python starter plays the same dives as the released one."
 for rules in standard classic; do
   for player in starter released; do
@@ -75,6 +75,33 @@ for rules in standard classic; do
       --rules "$rules" --trace "$player.csv"
   done
   cmp starter.csv released.csv
+done
+
+# The starters answer a batch of turns with one write. The host blames the first snorkeler whose
+# answer is missing, so the answers before hers must arrive even if she never finishes.
+echo "A crash or a hang in a batch of turns names the right snorkeler."
+expect_blame() {
+  "$isnork" dive -n 4 --startup-limit 120 --strategy "exec:$1" 2>report && exit 1
+  grep "snorkeler 2 failed in minute 0" report
+}
+mkdir faulty
+for fault in '1 / 0' 'time.sleep(600)'; do
+  sed "s|^        letter = self.look_for_prizes|        if self.index == 2: $fault\n&|" starter.py >faulty/starter.py
+  expect_blame "python3 faulty/starter.py"
+done
+for fault in 'throw new Error();' 'while (index == 2) {}'; do
+  sed "s|^            listenForCalls(turn);|if (index == 2) $fault\n&|" Starter.java >faulty/Starter.java
+  javac faulty/Starter.java
+  expect_blame "java -cp faulty Starter"
+done
+
+# --show-stderr turns batches off. meddler.py changes its turn, which must not reach a teammate.
+echo "Both starters play the same dives with and without batches."
+sed 's/^        letter = self.look_for_prizes/        turn["cells"][self.index - 1][0] += 1\n&/' starter.py >meddler.py
+for player in "python3 starter.py" "python3 meddler.py" "java Starter"; do
+  "$isnork" dive "${limits[@]}" --strategy "exec:$player" --trace batched.csv
+  "$isnork" dive "${limits[@]}" --strategy "exec:$player" --trace single.csv --show-stderr
+  cmp batched.csv single.csv
 done
 
 echo "The Python starter can be tuned, and plays with the tuned values."
