@@ -387,7 +387,8 @@ def answer_messages(answers: BinaryIO) -> None:
             answers.write(answer_turn(message, team))
         elif message["type"] == "turns":
             for turn in split_batch(message):
-                answers.write(answer_turn(turn, team))
+                answer = answer_turn(turn, team)
+                answers.write(answer)
         elif message["type"] == "dive":
             # A host that does not say whether the dive is watched may be recording it.
             message.setdefault("watched", "thoughts" in host_features)
