@@ -1,28 +1,19 @@
-"""Measures the speed of the Python package, for the table in docs/python.md.
+"""Measures the speed of `batched_env`, for the table in docs/python.md.
 
 Usage: python benchmarks/python/speed.py [DIVES]
 
 It plays the board `reef` with d = 30, r = 5 and n = 7, on one thread. Each rate is given per second
-of wall-clock time and per second of CPU time. CPU time is less affected by a busy machine. It
-includes the time of the players' processes, except on Windows, which does not report that time.
+of wall-clock time and per second of CPU time. CPU time is less affected by a busy machine.
 """
 
-import os
-import shlex
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import isnork
 import numpy as np
 from numpy.typing import NDArray
-
-ROOT = Path(__file__).resolve().parents[2]
-RELEASED_STARTER = ROOT / "cli/tests/released/stored/starter.py"
-STARTER = ROOT / "players/starter.py"
 
 MINUTES = 480
 SNORKELERS = 7
@@ -32,12 +23,10 @@ ACTIONS = 9 * 27
 
 def read_clocks() -> NDArray[np.float64]:
     """Returns the wall-clock time and the CPU time, in seconds."""
-    times = os.times()
-    cpu_time = times.user + times.system + times.children_user + times.children_system
-    return np.array([time.perf_counter(), cpu_time])
+    return np.array([time.perf_counter(), time.process_time()])
 
 
-def rates(count: int, work: Callable[[int], object], units_each: int = 1) -> str:
+def rates(count: int, work: Callable[[int], object], units_each: int) -> str:
     """Times `count` repetitions, and formats the units of work per wall-clock and per CPU second.
 
     `work(n)` must do n repetitions, each of which counts as `units_each` units of work.
@@ -56,19 +45,6 @@ def rates(count: int, work: Callable[[int], object], units_each: int = 1) -> str
     return f"{wall_rate:12,.1f} {cpu_rate:12,.1f}"
 
 
-def play(strategy: str, dives: int) -> None:
-    """Plays a tournament of `dives` dives, and discards its results."""
-    with tempfile.TemporaryDirectory() as out:
-        isnork.tournament(
-            strategy=strategy,
-            seeds=dives,
-            threads=1,
-            out=out,
-            quiet=True,
-            no_replays=True,
-        )
-
-
 def run_episodes(oceans: int, episodes: int) -> None:
     """Steps a batched environment of `oceans` oceans through whole dives, with random actions."""
     env = isnork.batched_env(oceans)
@@ -82,12 +58,6 @@ def run_episodes(oceans: int, episodes: int) -> None:
 
 def main(dives: int = 40) -> None:
     print(f"{'':44} {'a second':>12} {'a CPU second':>12}")
-
-    for name, file in [("released starter", RELEASED_STARTER), ("starter", STARTER)]:
-        command = shlex.join([sys.executable, str(file)])
-        for prefix, player in [("exec:", command), ("python:", str(file))]:
-            label = f"dives, {name} as {prefix}"
-            print(f"{label:44} {rates(dives, partial(play, prefix + player))}")
 
     for oceans in (1, 16, 256):
         episodes = max(2, 16 * dives // oceans)
