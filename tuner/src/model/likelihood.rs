@@ -18,7 +18,7 @@ use super::observations::{Block, LEAST_NOISE};
 
 /// The approximate number of observations in a chunk. The likelihood treats the chunks as
 /// independent (a composite likelihood), so its cost is linear in the number of observations.
-const CHUNK: usize = 200;
+const CHUNK: usize = 150;
 
 /// A log-normal prior distribution.
 #[derive(Clone, Copy)]

@@ -18,8 +18,8 @@ pub trait Surrogate: Send + Sync {
     /// standardised afresh for every call, so the values of an old block can change.
     ///
     /// The first call comes before any dive and has **no blocks**, though it has a weight and a
-    /// noise for every stratum. The model must then predict from its prior. Later calls follow each
-    /// batch, and one more may come at the end of the search.
+    /// noise for every stratum. The model must then predict from its prior. A later call follows each
+    /// batch.
     fn fit(&mut self, observations: &Observations);
 
     /// Returns a function from a point to the posterior mean of that point in `strata`.

@@ -3,10 +3,12 @@
 //! A [`Player`] owns a pool of processes (`pool`). Each dive borrows processes from the pool and
 //! schedules its snorkelers' turns on them (`team`). One process (`process`) is started from a
 //! command (`program`), is reached through its pipes (`pipes`), and is killed when the host ends
-//! (`guard`).
+//! (`guard`). It may be confined (`sandbox`), and what it takes from the machine is measured
+//! (`resources`).
 
 mod clock;
 mod course;
+mod descendants;
 mod failure;
 mod guard;
 mod options;
@@ -18,6 +20,7 @@ mod process;
 mod procfs;
 mod program;
 mod python;
+mod resources;
 mod sandbox;
 mod script;
 mod stderr;
