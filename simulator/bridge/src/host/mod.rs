@@ -15,6 +15,7 @@ mod options;
 mod pipes;
 mod player;
 mod pool;
+mod printing;
 mod process;
 mod procfs;
 mod program;
