@@ -92,7 +92,8 @@ def test_false_ends_the_search_and_the_run_stays_ended(
     phases = tuning.trials.column("phase")
     assert seen[-2] < 300 <= seen[-1] == phases.count("search")
     assert "test" in phases
-    assert len(phases) < 1.3 * seen[-1]
+    # A run of this size leaves a quarter of its dives to the later phases.
+    assert len(phases) < 1.4 * seen[-1]
     assert (tuning.verdict, tuning.summary["search_ended_at"]) == ("improved", seen[-1])
     assert f"The callback ended the search after {seen[-1]} calls" in tuning.text
 
