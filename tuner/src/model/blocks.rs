@@ -14,8 +14,8 @@ use crate::history::History;
 const KNEE: f64 = 2.0;
 /// A compressed result is at most this many times the knee.
 const LIMIT: f64 = 3.0;
-/// A disaster lies this many standard deviations below its stratum's centre. Compression treats all
-/// losses from about there on alike.
+/// A disaster lies this many standard deviations below its stratum's centre. Compression greatly
+/// understates a loss of that size or more.
 const DISASTER: f64 = LIMIT * KNEE;
 /// The largest size of a standardised result, which holds even with raw tails.
 const LARGEST_SCORE: f64 = 1e3;

@@ -41,9 +41,9 @@ const INITIAL_DIVES: u64 = 200;
 /// Near disasters, the fit to raw results guides the search if, in that fit, its optimum beats the
 /// usual fit's by this many standard deviations.
 const RAW_EVIDENCE: f64 = 0.7;
-/// Otherwise the raw fit adds a finalist only if it beats the answer by this many standard deviations.
-/// Compression makes all bad values look alike, so the usual fit now and then has its optimum among
-/// them.
+/// When the fit to raw results does not guide the search, its optimum becomes a finalist only if it
+/// beats the answer by this many standard deviations. That check is needed because compression makes
+/// all bad values look alike, so the usual fit now and then has its optimum among them.
 const GROSS_ERROR_EVIDENCE: f64 = 4.0;
 
 /// The state of a Bayesian optimisation.
@@ -142,7 +142,7 @@ impl ModelSearch {
         }
     }
 
-    /// Returns the good points, besides the incumbent, around which a global pool for `leaf` is drawn.
+    /// Returns the good points around which the pools for `leaf` are drawn. The incumbent is the last.
     fn anchors(&self, leaf: &Leaf) -> Vec<Point> {
         let guide = self.guide();
         let mut anchors = if self.noiseless_best.is_empty() {
@@ -183,7 +183,8 @@ impl ModelSearch {
             incumbent: &leaf.point,
             anchors: &self.anchors(leaf),
         };
-        // Without noise, far finer steps than the trust region's can be told apart.
+        // If the objective has no noise, even very close points can be ranked. The local pool then
+        // takes steps that are far smaller than the trust region.
         let local_pool = pool(pool_per_pick * local_count, || {
             if self.noiseless_best.is_empty() {
                 region.draw(generator)

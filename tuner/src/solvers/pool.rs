@@ -4,6 +4,9 @@
 //! [trust region](super::trust_region) around the *incumbent*, which is the best point so far. A
 //! global pool has some points anywhere, so that the search can find a distant optimum. Its other
 //! points lie near the incumbent, or near an *anchor*, which is another good point.
+//!
+//! If the objective has no noise, the local pool takes small steps from the anchors instead of filling
+//! the trust region.
 
 use std::cmp::Ordering;
 

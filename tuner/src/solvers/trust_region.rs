@@ -9,7 +9,8 @@ use rand_chacha::ChaCha8Rng;
 use crate::axis::Axis;
 use crate::cube::{Cube, Point};
 
-/// How far the region reaches from its centre, as a fraction of an axis's range.
+/// How far the region reaches from its centre, as a fraction of an axis's range. A categorical axis
+/// has no distances, so there this is the probability that a move draws a random label.
 const RADIUS: f64 = 0.2;
 /// A random point of the region leaves the centre along about this many axes.
 const MOVED_AXES: f64 = 20.0;
