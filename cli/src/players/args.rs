@@ -99,6 +99,7 @@ impl PlayerArgs {
             .dive_limit(self.dive_limit.and_then(|limit| self.limit(limit)))
             .separate_processes(self.separate_processes)
             .show_stderr(self.show_stderr)
+            .share_cores(true)
     }
 
     /// Returns a copy of these options whose `fields` are loaded from the `--space` file `file`.

@@ -11,7 +11,6 @@ struct Stat {
     name: String,
     /// Whether the thread is running, ready to run, or waiting for a disk.
     is_working: bool,
-    parent: u32,
 }
 
 impl Stat {
@@ -20,7 +19,7 @@ impl Stat {
         Self::read_from(&File::open(folder.join("stat")).ok()?)
     }
 
-    /// Reads the current contents of an open file `stat`, which start `ID (NAME) STATE PARENT`.
+    /// Reads the current contents of an open file `stat`, which start `ID (NAME) STATE`.
     fn read_from(mut file: &File) -> Option<Self> {
         // A name has at most 64 bytes, so these fields fit, and Linux returns them in one read.
         let mut bytes = [0; 128];
@@ -29,11 +28,9 @@ impl Stat {
         let text = String::from_utf8_lossy(&bytes[..length]);
         // The name may itself contain spaces and brackets.
         let (start, rest) = text.rsplit_once(") ")?;
-        let mut fields = rest.split(' ');
         Some(Self {
             name: start.split_once('(')?.1.to_owned(),
-            is_working: matches!(fields.next()?, "R" | "D"),
-            parent: fields.next()?.parse().ok()?,
+            is_working: rest.starts_with(['R', 'D']),
         })
     }
 }
@@ -44,18 +41,13 @@ fn folder_of(process: u32) -> PathBuf {
 
 /// Returns the ids of the process `root` and its descendants, with parents before their children.
 pub(super) fn family(root: u32) -> Vec<u32> {
-    let mut children_and_parents = Vec::new();
-    for id in procfs::processes().map(i32::cast_unsigned) {
-        if let Some(stat) = Stat::read(&folder_of(id)) {
-            children_and_parents.push((id, stat.parent));
-        }
-    }
-
     let mut family = vec![root];
     let mut next = 0;
     while let Some(&member) = family.get(next) {
-        let children = children_and_parents.extract_if(.., |(_, parent)| *parent == member);
-        family.extend(children.map(|(child, _)| child));
+        for thread in procfs::threads(member.cast_signed()) {
+            let children = procfs::read(format!("/proc/{member}/task/{thread}/children"));
+            family.extend(children.split_whitespace().flat_map(str::parse::<u32>));
+        }
         next += 1;
     }
     family

@@ -4,8 +4,9 @@
 //! schedules its snorkelers' turns on them (`team`). One process (`process`) is started from a
 //! command (`program`), is reached through its pipes (`pipes`), and is killed when the host ends
 //! (`guard`). It may be confined (`sandbox`), and what it takes from the machine is measured
-//! (`resources`).
+//! (`resources`). A quick process may share a core with the thread that plays its dive (`affinity`).
 
+mod affinity;
 mod clock;
 mod course;
 mod descendants;

@@ -11,6 +11,7 @@ pub struct Options {
     pub(super) dive_limit: Option<Duration>,
     pub(super) show_stderr: bool,
     pub(super) separate_processes: bool,
+    pub(super) share_cores: bool,
 }
 
 impl Default for Options {
@@ -21,6 +22,7 @@ impl Default for Options {
             dive_limit: None,
             show_stderr: false,
             separate_processes: false,
+            share_cores: false,
         }
     }
 }
@@ -72,6 +74,20 @@ impl Options {
     pub fn separate_processes(self, separate_processes: bool) -> Self {
         Self {
             separate_processes,
+            ..self
+        }
+    }
+
+    /// Sets whether the thread that plays a dive may be pinned to one core together with the
+    /// player's process, until that dive ends. On Linux, this can halve the time of a quick player
+    /// that plays a whole team in one process.
+    ///
+    /// It is off by default, because a thread or a process that your own code starts in the middle
+    /// of such a dive would stay on that one core.
+    #[must_use]
+    pub fn share_cores(self, share_cores: bool) -> Self {
+        Self {
+            share_cores,
             ..self
         }
     }

@@ -119,6 +119,10 @@ impl Process {
         self.child.id()
     }
 
+    pub(super) fn is_java(&self) -> bool {
+        self.is_java
+    }
+
     pub(super) fn stderr(&mut self) -> &mut Stderr {
         &mut self.output.stderr
     }

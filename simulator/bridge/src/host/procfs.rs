@@ -10,7 +10,17 @@ use std::path::Path;
 
 /// Returns the ids of all the processes on the machine.
 pub(super) fn processes() -> impl Iterator<Item = i32> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    numbered_entries("/proc".to_owned())
+}
+
+/// Returns the ids of the threads of `process`.
+pub(super) fn threads(process: i32) -> impl Iterator<Item = i32> {
+    numbered_entries(format!("/proc/{process}/task"))
+}
+
+/// Returns the names of the entries of `folder` that are numbers.
+fn numbered_entries(folder: String) -> impl Iterator<Item = i32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 

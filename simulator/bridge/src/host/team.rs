@@ -1,5 +1,6 @@
 //! Schedules one dive's messages: which process is asked when, and how long it has to answer.
 
+use super::affinity::CoreSharing;
 use super::clock::{DiveClock, Stopwatch};
 use super::failure::Problem;
 use super::pool::{Pool, into_fault};
@@ -68,6 +69,7 @@ pub(super) struct RemoteTeam {
     clock: DiveClock,
     /// Whether any answer in this dive has taken longer than the turn limit.
     is_slow: bool,
+    core_sharing: CoreSharing,
     printouts: Printouts,
     /// What the members print. It is `None` unless the dive is recorded and keeps its printouts.
     transcript: Option<Transcript>,
@@ -91,6 +93,7 @@ impl RemoteTeam {
             team_part: None,
             line: Vec::new(),
             is_slow: false,
+            core_sharing: CoreSharing::Planned,
             printouts,
             transcript: None,
             printing,
@@ -214,7 +217,11 @@ impl RemoteTeam {
                 self.processes[slot] = Some(process);
                 Ok(answer)
             }
-            Err(problem) => Err(into_fault(process, MessageType::Turn, problem)),
+            Err(problem) => {
+                // The sharing must end while the process still holds its id.
+                self.core_sharing = CoreSharing::Off;
+                Err(into_fault(process, MessageType::Turn, problem))
+            }
         }
     }
 
@@ -274,6 +281,17 @@ impl RemoteTeam {
         }
     }
 
+    /// Returns whether this thread and `process` may be pinned to one core.
+    fn may_share_core(&self, process: &Process) -> bool {
+        // Another strategy in the dive would run on this thread, and might start threads of its own.
+        let plays_every_seat = self.dives.len() == self.setting.n();
+        // A JVM does not run the player on its first thread, which is the one that would be pinned.
+        self.pool.options.share_cores
+            && self.pool.shares_a_process()
+            && plays_every_seat
+            && !process.is_java()
+    }
+
     /// Waits for `process` to answer a `turn` message, and parses the answer. The caller must have
     /// removed `process` from `self.processes`, which then holds only the teammates' processes.
     ///
@@ -285,9 +303,15 @@ impl RemoteTeam {
         let limit = self.pool.options.turn_limit.unwrap_or(Duration::MAX);
         let grid = self.setting.grid();
         let has_own_process = !self.pool.shares_a_process();
+        let may_share_core = self.may_share_core(process);
         let stopwatch = Stopwatch::start();
 
         let answer = self.clock.charge(Duration::MAX, |dive_time_left| {
+            if may_share_core {
+                let limit = dive_time_left.min(limit);
+                self.core_sharing.update(process, view.minute(), limit);
+            }
+
             // Most answers come quickly, so teammates are checked only after a tenth of the limit.
             let mut busy_teammates = 0;
             if has_own_process && process.is_busy_after(dive_time_left.min(limit / 10)) {
@@ -314,6 +338,9 @@ impl RemoteTeam {
 
 impl Drop for RemoteTeam {
     fn drop(&mut self) {
+        // The process must have its cores back before another thread can take it from the pool.
+        self.core_sharing = CoreSharing::Off;
+
         let has_lost_process = (0..self.dives.len()).any(|member| {
             self.dives[member].is_none() && self.processes[self.slot_of(member)].is_none()
         });

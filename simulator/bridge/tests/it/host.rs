@@ -261,6 +261,17 @@ fn a_team_can_have_separate_processes_and_its_failures_name_the_snorkeler() {
     }
 }
 
+#[test]
+fn a_thread_that_has_shared_its_core_has_all_cores_again_after_the_dive() {
+    let cores = thread::available_parallelism().unwrap();
+    let log = tempfile::NamedTempFile::new().unwrap();
+    for (hook, succeeds) in [(":", true), ("[ $minute = 100 ] && exit 3", false)] {
+        let player = team_player(hook, log.path(), no_limits().share_cores(true));
+        assert_eq!(play(&player, 2, 1).is_ok(), succeeds);
+        assert_eq!(thread::available_parallelism().unwrap(), cores);
+    }
+}
+
 /// Starts a player that uses the features `team` and `batch`, and that answers a `turns` message
 /// for a team of three. `hook` works as in [`SCRIPT`].
 ///

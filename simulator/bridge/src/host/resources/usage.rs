@@ -34,9 +34,8 @@ impl Census {
     pub(super) fn busy_threads(&self, holder: &Holder) -> usize {
         self.processes_of(holder)
             .iter()
-            .flat_map(|process| fs::read_dir(format!("/proc/{process}/task")))
-            .flat_map(|threads| threads.flatten())
-            .filter(|thread| read(thread.path().join("status")).contains("\nState:\tR"))
+            .flat_map(|&process| procfs::threads(process))
+            .filter(|thread| read(format!("/proc/{thread}/status")).contains("\nState:\tR"))
             .count()
     }
 }
