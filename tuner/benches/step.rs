@@ -1,5 +1,6 @@
-//! Measures the time that the tuner itself takes. The objective has 35 parameters and 32 scenarios,
-//! and costs almost nothing to evaluate. The environment variable `DIVES` sets the budget.
+//! Measures the time that the tuner itself takes, on spaces of several sizes and shapes. The
+//! objective has 32 scenarios, and costs almost nothing to evaluate. The environment variable
+//! `DIVES` sets the budget.
 #![allow(missing_docs, reason = "criterion's macros make public items")]
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
@@ -40,14 +41,43 @@ impl Objective for Quadratic {
     }
 }
 
+/// Returns `count` real parameters, which start far from their optimum.
+fn reals(count: usize) -> Vec<Parameter> {
+    (0..count)
+        .map(|index| Parameter::real(format!("x{index}"), 0.0..=1.0, 0.9))
+        .collect()
+}
+
+/// Returns `count` switches that are on.
+fn switches(count: usize) -> Vec<Parameter> {
+    (0..count)
+        .map(|index| Parameter::boolean(format!("s{index}"), true))
+        .collect()
+}
+
+/// Makes each switch count only while the switch before it is on.
+fn chained(mut switches: Vec<Parameter>) -> Vec<Parameter> {
+    for index in 1..switches.len() {
+        let previous = switches[index - 1].name.clone();
+        switches[index] = switches[index].clone().active_when(&previous, [true]);
+    }
+    switches
+}
+
 fn tuner_steps(criterion: &mut Criterion) {
-    let parameters = (0..35).map(|i| Parameter::real(format!("x{i}"), 0.0..=1.0, 0.9));
-    let start = Candidate::new("toy", Space::new(parameters).unwrap().defaults());
     let dives = std::env::var("DIVES").map_or(1000, |dives| dives.parse().unwrap());
     let mut group = criterion.benchmark_group("tuner");
     group.throughput(Throughput::Elements(dives));
     group.sampling_mode(SamplingMode::Flat).sample_size(10);
-    for (name, adapts) in [("one set", false), ("adapt", true)] {
+    let cases = [
+        ("one set", reals(35), false),
+        ("adapt", reals(35), true),
+        ("1000 parameters", reals(1000), false),
+        ("100 switches", switches(100), false),
+        ("100 chained switches", chained(switches(100)), false),
+    ];
+    for (name, parameters, adapts) in cases {
+        let start = Candidate::new("toy", Space::new(parameters).unwrap().defaults());
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
                 let tuner = Tuner::new(&Quadratic, start.clone())

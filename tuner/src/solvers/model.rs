@@ -241,6 +241,7 @@ impl ModelSearch {
         let pool_per_pick = (POOL / (blocks * BLOCK)).max(POOL_PER_PICK);
 
         let mut batch = Vec::new();
+        // `choose_points` borrows the whole search, so it draws from a copy of the generator.
         let mut generator = self.generator.clone();
         for leaf in self.guide().policy.clone() {
             let own_strata: Vec<usize> = block_strata
